@@ -1,0 +1,1 @@
+"""Offline technology-assisted review for legal discovery."""

@@ -1,0 +1,29 @@
+"""Long jobs are generators: the window and the command line drive the same one, and cancel by closing it."""
+
+from collections.abc import Callable, Generator
+from dataclasses import dataclass
+from typing import TypeAlias, TypeVar
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    doing: str
+    done: int = 0
+    total: int = 0  # 0 while it is unknown
+
+
+Job: TypeAlias = Generator[Progress, None, T]
+
+
+def finish(job: Job[T], report: Callable[[Progress], object] = lambda _: None) -> T:
+    """Run a job to its end. If `report` raises, the job is cancelled."""
+    try:
+        while True:
+            report(next(job))
+    except StopIteration as end:
+        result: T = end.value
+        return result
+    finally:
+        job.close()

@@ -1,0 +1,1 @@
+"""Turns a client's files into families of documents."""

@@ -1,0 +1,1 @@
+"""Ranks documents from the calls made so far."""

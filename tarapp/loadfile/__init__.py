@@ -1,0 +1,1 @@
+"""Delimited files, and the DAT and OPT dialects."""

@@ -1,0 +1,1 @@
+"""Queries, word vectors, near duplicates and threads."""

@@ -1,0 +1,1 @@
+"""The matter file, and every SQL statement."""
