@@ -13,6 +13,11 @@ class Progress:
     done: int = 0
     total: int = 0  # 0 while it is unknown
 
+    def __str__(self) -> str:
+        if self.total:
+            return f"{self.doing}: {self.done:,} of {self.total:,}"
+        return f"{self.doing}: {self.done:,}" if self.done else self.doing
+
 
 Job: TypeAlias = Generator[Progress, None, T]
 

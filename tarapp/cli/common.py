@@ -1,0 +1,82 @@
+"""What every command shares: opening the matter, showing progress and printing the result."""
+
+import os
+import sys
+import time
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+import orjson
+
+from tarapp.domain.errors import PassphraseError
+from tarapp.domain.jobs import Job, Progress, finish
+
+if TYPE_CHECKING:
+    from tarapp.matter.matter import Matter
+
+T = TypeVar("T")
+PATH = click.Path(path_type=Path)
+FILE = click.Path(path_type=Path, exists=True, dir_okay=False)
+matter_argument = click.argument("path", metavar="MATTER", type=PATH)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
+
+
+def opened(path: Path, write: bool = False, create: bool = False) -> "Matter":
+    """The matter, to use in a `with`. Without `write`, it may be open in the window meanwhile."""
+    from tarapp.matter.matter import Matter
+
+    passphrase = os.environ.get("TARAPP_PASSPHRASE")
+    if create and not path.exists():
+        return Matter.create(path, passphrase)
+    read_only = not (write or create)
+    try:
+        return Matter.open(path, passphrase, read_only)
+    except PassphraseError as error:
+        if passphrase:
+            raise
+        if not sys.stdin.isatty():
+            raise PassphraseError(f"{error} Put it in TARAPP_PASSPHRASE.") from error
+    return Matter.open(path, click.prompt("Passphrase", hide_input=True, err=True), read_only)
+
+
+def run(job: Job[T]) -> T:
+    """Run a job, with its progress on standard error: in place on a terminal, now and then elsewhere."""
+    terminal, shown = sys.stderr.isatty(), time.monotonic()
+
+    def report(progress: Progress) -> None:
+        nonlocal shown
+        if time.monotonic() - shown > (0.2 if terminal else 5):
+            shown = time.monotonic()
+            click.echo(f"\r{progress}\x1b[K" if terminal else progress, nl=not terminal, err=True)
+
+    try:
+        return finish(job, report)
+    finally:
+        if terminal:
+            click.echo("\r\x1b[K", nl=False, err=True)
+
+
+def emit(result: Any, as_json: bool) -> None:
+    """Print a mapping as named lines, a list of mappings as a table, and any other list one to a line."""
+    if as_json:
+        click.echo(orjson.dumps(result, default=str, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS))
+    elif isinstance(result, Mapping):
+        click.echo("\n".join(f"{name.replace('_', ' ')}: {_plain(value)}" for name, value in result.items()))
+    elif result and isinstance(result[0], Mapping):
+        rows = [[name.replace("_", " ") for name in result[0]], *([*map(_plain, row.values())] for row in result)]
+        widths = [min(max(map(len, column)), 60) for column in zip(*rows, strict=True)]
+        click.echo("\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows))
+    elif result:
+        click.echo("\n".join(map(_plain, result)))
+
+
+def _plain(value: object) -> str:
+    if isinstance(value, list | tuple):
+        return "; ".join(map(_plain, value))
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    text = "" if value is None else f"{value:.4g}" if isinstance(value, float) and abs(value) < 1000 else str(value)
+    # A document's control characters must not reach the terminal.
+    return text if text.isprintable() else "".join(char if char.isprintable() else " " for char in text)

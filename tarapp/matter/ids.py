@@ -1,0 +1,36 @@
+"""Finds documents by the ids that people give: a control number or a source id."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+from tarapp.domain.documents import control_number
+from tarapp.domain.errors import TarappError
+from tarapp.matter.matter import Matter
+from tarapp.store.documents import with_source_ids
+
+_CONTROL_NUMBER = re.compile(r"DOC(\d{7,12})", re.IGNORECASE)
+
+
+def match_ids(matter: Matter, ids: Sequence[str]) -> dict[str, int]:
+    """The document that each id names. Unknown ids are left out; one that names two documents is an error."""
+    visible = matter.coding.visible
+    named = with_source_ids(matter.store, ids)
+    named += [(name, int(match[1])) for name in ids if (match := _CONTROL_NUMBER.fullmatch(name))]
+    matches = defaultdict(set)
+    for name, number in named:
+        if number < len(visible) and visible[number]:
+            matches[name].add(number)
+    for name, numbers in matches.items():
+        if len(numbers) > 1:
+            listed = ", ".join(map(control_number, sorted(numbers)[:3]))
+            raise TarappError(f"The id {name!r} matches {len(numbers)} documents ({listed}). Use a control number.")
+    return {name: numbers.pop() for name, numbers in matches.items()}
+
+
+def resolve_ids(matter: Matter, ids: Sequence[str]) -> list[int]:
+    matches = match_ids(matter, ids)
+    if unknown := [name for name in ids if name not in matches]:
+        more = f" (nor {len(unknown) - 1:,} more)" if len(unknown) > 1 else ""
+        raise TarappError(f"No document of this matter has the id {unknown[0]!r}{more}.")
+    return [matches[name] for name in ids]

@@ -1,0 +1,185 @@
+"""Keeps a ranking up to date with the calls, on a background thread or on demand."""
+
+import logging
+import threading
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from tarapp.domain.arrays import Mask, Scores
+from tarapp.domain.catalogue import Catalogue
+from tarapp.domain.errors import TarappError
+from tarapp.learn import features
+from tarapp.matter.coding import CALL, CULLED, HELD_OUT, SEQUESTERED, Coding
+from tarapp.matter.matter import DOCUMENTS, Matter
+from tarapp.store.caches import load_cache, save_cache
+from tarapp.store.features import feature_blocks, featured, save_features
+from tarapp.text.words import words
+
+if TYPE_CHECKING:
+    from tarapp.learn.collection import Collection
+    from tarapp.learn.ranker import Model, Ranker
+
+REQUEST = "request"  # {"text": the wording of the request for production}
+STEER = "steer"  # {"terms": accepted words}
+RANKING = "ranking"
+_SAVE_SECONDS = 120
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    scores: Scores
+    version: str  # the start of the hash of the last event that the model saw
+    model: "Model | None" = None  # None for scores saved at the last close
+
+
+class Features:
+    """The collection that every learner of a matter shares. Loading it takes seconds, so never ask from the window."""
+
+    def __init__(self, matter: Matter):
+        self._matter = matter
+        self._lock = threading.Lock()
+        self._loaded: tuple[Catalogue, Collection] | None = None
+
+    def collection(self, catalogue: Catalogue) -> "Collection":
+        from tarapp.learn.collection import Collection
+
+        with self._lock:
+            if not self._loaded or self._loaded[0] is not catalogue:
+                self._loaded = None
+                self._restore(catalogue)
+                blocks = partial(feature_blocks, self._matter.store, features.VERSION, catalogue.size)
+                self._loaded = catalogue, Collection(blocks, catalogue.size, catalogue.families)
+            return self._loaded[1]
+
+    def _restore(self, catalogue: Catalogue) -> None:
+        store = self._matter.store
+        lost = np.flatnonzero(catalogue.has_text & catalogue.present & ~catalogue.mask(featured(store, features.VERSION)))
+        for start in range(0, len(lost), 200):
+            batch = lost[start : start + 200]
+            rows = [
+                (document.number, features.featurise(document.header, document.file_name, words(text), text))
+                for document, text in zip(self._matter.documents(batch), self._matter.texts(batch), strict=True)
+            ]
+            save_features(store, features.VERSION, rows)
+
+
+def collection_of(matter: Matter, catalogue: Catalogue | None = None) -> "Collection":
+    return matter.original_matter.part(Features).collection(catalogue or matter.catalogue)
+
+
+class Learner:
+    """Learns responsiveness. Get it with `matter.part(Learner)`; a subclass learns another field."""
+
+    announces = RANKING
+    learns_from = frozenset({CALL, REQUEST, STEER, HELD_OUT, CULLED, SEQUESTERED, DOCUMENTS})
+
+    def __init__(self, matter: Matter):
+        self.matter = matter
+        self.seed = 0
+        self.failure = ""
+        saved = None if matter.is_rehearsal else load_cache(matter.store, self.announces)
+        self.ranking = Ranking(saved["scores"], str(saved["version"])) if saved else None
+        self._saved = self.ranking
+        self._ranker: tuple[Collection, Ranker] | None = None
+        self._updating = threading.Lock()
+        self._stale = threading.Event()
+        self._stale.set()
+        self._stopping = False
+        self._thread: threading.Thread | None = None
+        matter.subscribe(lambda changes: self._stale.set() if changes & self.learns_from else None)
+        matter.closing.callback(self._stop)
+
+    def examples(self, coding: Coding) -> tuple[Mask, Mask, Mask]:
+        """The documents coded yes, those coded no, and those still to read."""
+        usable = coding.register(HELD_OUT).where(None) & coding.register(SEQUESTERED).where(None)
+        return coding.calls.where("responsive") & usable, coding.calls.where("not-responsive") & usable, coding.unread
+
+    def hints(self) -> tuple[str, list[str]]:
+        """The wording to start from, and the terms that steer."""
+        ledger = self.matter.ledger
+        terms = [term for event in ledger.standing(STEER) for term in event.payload.get("terms", ())]
+        return ledger.latest(REQUEST).get("text", ""), terms
+
+    @property
+    def busy(self) -> bool:
+        return self._stale.is_set() or self._updating.locked()
+
+    def scores(self, catalogue: Catalogue) -> Scores:
+        ranking = self.ranking
+        return catalogue.fit(ranking.scores if ranking else np.zeros(0, np.float32), np.nan)
+
+    def update(self) -> Ranking | None:
+        """Wait for a ranking that has seen every call so far."""
+        with self._updating:
+            if self._stale.is_set():
+                self._stale.clear()
+                self.ranking = self._rank()
+                self.failure = ""
+        self.matter.announce(self.announces)
+        return self.ranking
+
+    def start(self) -> None:
+        """Retrain after every call from now on, without making anyone wait."""
+        if not self._thread:
+            self._thread = threading.Thread(target=self._keep_up, name="learner", daemon=True)
+            self._thread.start()
+
+    def _rank(self) -> Ranking | None:
+        with self.matter.ledger.lock:
+            coding, version = self.matter.coding, self.matter.ledger.events[-1].hash[:12]
+            yes, no, unread = self.examples(coding)
+            wording, terms = self.hints()
+        if not coding.catalogue.has_text.any():
+            return None
+        from tarapp.learn.ranker import Ranker
+
+        collection = collection_of(self.matter, coding.catalogue)
+        if not self._ranker or self._ranker[0] is not collection:
+            self._ranker = collection, Ranker(collection)
+        model = self._ranker[1].update(np.flatnonzero(yes), np.flatnonzero(no), unread, wording, terms, self.seed)
+        return Ranking(model.scores, version, model) if model else None
+
+    def _keep_up(self) -> None:
+        saved_at = -float("inf")
+        while self._stale.wait() and not self._stopping:
+            try:
+                self.update()
+            except Exception as error:  # whatever went wrong, coding and export go on
+                _log.error("Training failed with %s", type(error).__name__)  # its message might hold client text
+                self.failure = str(error) or type(error).__name__
+                self.matter.announce(self.announces)
+            if self._stopping:
+                return
+            if self.ranking and time.monotonic() - saved_at > _SAVE_SECONDS:
+                self._save()
+                saved_at = time.monotonic()
+
+    def _save(self) -> None:
+        """So that the matter reopens on its queue before the features have loaded."""
+        ranking = self.ranking
+        if ranking and ranking is not self._saved and not self.matter.is_rehearsal:
+            with suppress(TarappError):
+                save_cache(self.matter.store, self.announces, {"scores": ranking.scores, "version": ranking.version})
+            self._saved = ranking
+
+    def _stop(self) -> None:
+        self._stopping = True
+        self._stale.set()
+        if self._thread:
+            self._thread.join()
+        self._save()
+
+
+def request_of(matter: Matter) -> str:
+    return str(matter.ledger.latest(REQUEST).get("text", ""))
+
+
+def set_request(matter: Matter, text: str) -> None:
+    if text.strip() != request_of(matter):
+        matter.ledger.replace(REQUEST, {"text": text.strip()})

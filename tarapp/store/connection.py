@@ -1,0 +1,158 @@
+"""An open matter file: one writer, and any number of readers."""
+
+import os
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import orjson
+from filelock import FileLock, Timeout
+from sqlite_utils import Database
+
+from tarapp.domain.errors import TarappError
+from tarapp.store import file
+from tarapp.store.migrations import migrate
+
+_IDLE_SECONDS = 2
+_CODING_SECONDS = 60
+
+
+class Store:
+    """Any thread may use it."""
+
+    def __init__(self, path: Path, passphrase: str | None = None, create: bool = False, read_only: bool = False):
+        self.path, self.read_only = path.resolve(), read_only
+        self._readers: list[Database] = []
+        self._reader_options = "mode=rw"
+        self._turn = threading.RLock()
+        self._writing_thread: int | None = None
+        self._urgent: list[None] = []  # an entry for each call that waits; append and pop need no lock
+        self._last_call = self._last_write = -float("inf")
+        self._closed = threading.Event()
+        with ExitStack() as opened, file.explained(self.path):
+            if create:
+                self._claim(opened)
+                if self.path.exists():
+                    raise TarappError(f"{self.path.name} already exists. Open it, or choose another name.")
+                self.key = file.new_key(passphrase) if passphrase else None
+                file.create(self.path, self.key)
+            else:
+                self.key = file.unlock(self.path, passphrase)
+                if not read_only:
+                    self._claim(opened)
+            self._connect(opened)
+            self._opened = opened.pop_all()
+
+    @property
+    def someone_is_coding(self) -> bool:
+        """Long jobs write in small batches while this holds, so that no call waits."""
+        return time.monotonic() - self._last_call < _CODING_SECONDS
+
+    @contextmanager
+    def write(self, urgent: bool = False) -> Iterator[Database]:
+        """One durable transaction. An urgent one, such as a call, goes ahead of those that wait."""
+        with self.exclusive(urgent) as db, db.atomic():
+            yield db
+
+    @contextmanager
+    def exclusive(self, urgent: bool = False) -> Iterator[Database]:
+        """The writing connection, outside any transaction."""
+        if self.read_only:
+            raise TarappError(f"{self.path.name} was opened for reading only.")
+        outer = self._writing_thread == threading.get_ident()
+        if urgent:
+            self._last_call = time.monotonic()
+            self._urgent.append(None)
+        while self._urgent and not urgent and not outer:
+            time.sleep(0.001)
+        with self._turn, file.explained(self.path):
+            if urgent:
+                self._urgent.pop()
+            self._writing_thread = threading.get_ident()
+            try:
+                yield self._writer
+            finally:
+                self._last_write = time.monotonic()
+                if not outer:
+                    self._writing_thread = None
+
+    @contextmanager
+    def read(self) -> Iterator[Database]:
+        """A connection that never waits for the writer. Inside `write` it is the writer's own."""
+        if self._writing_thread == threading.get_ident():
+            yield self._writer
+            return
+        with file.explained(self.path):
+            try:
+                db = self._readers.pop()
+            except IndexError:
+                db = file.connect(self.path, self.key, self._reader_options)
+                db.execute("PRAGMA query_only = ON")
+            try:
+                yield db
+            finally:
+                self._readers.append(db)
+
+    def rows(self, sql: str, parameters: Sequence[object] = ()) -> list[tuple[Any, ...]]:
+        with self.read() as db:
+            return db.execute(sql, parameters).fetchall()
+
+    def json(self, sql: str, parameters: Sequence[object] = ()) -> Any:
+        """The one JSON value that `sql` selects. Beside a busy thread, this is far quicker than many rows."""
+        return orjson.loads(self.rows(sql, parameters)[0][0])
+
+    def close(self) -> None:
+        self._closed.set()
+        self._opened.close()
+
+    def _claim(self, opened: ExitStack) -> None:
+        folder = self.path.parent
+        if not folder.is_dir():
+            raise TarappError(f"There is no folder {folder}.")
+        if not self._writable():
+            raise TarappError(
+                f"{self.path.name} cannot be saved: it or its folder, {folder}, is read-only. "
+                "Work in a folder that you can write to."
+            )
+        try:
+            opened.enter_context(FileLock(f"{self.path}-lock", timeout=0, thread_local=False))
+        except Timeout:
+            raise TarappError(f"{self.path.name} is open in another copy of tarapp. Close it there first.") from None
+
+    def _writable(self) -> bool:
+        return all(os.access(place, os.W_OK) for place in (self.path.parent, self.path) if place.exists())
+
+    def _connect(self, opened: ExitStack) -> None:
+        if self.read_only:
+            opened.callback(self._close_readers)
+            if not self._writable():
+                self._reader_options = "mode=ro" if Path(f"{self.path}-wal").exists() else "immutable=1"
+            with self.read() as db:
+                if file.format_of(db, self.path) < file.FORMAT:
+                    raise TarappError(f"{self.path.name} is in an older format. Open it once in the window.")
+            return
+        self._writer = file.connect(self.path, self.key)
+        opened.callback(self._writer.close)
+        opened.callback(self._close_readers)
+        migrate(self._writer, self.path, self.key)
+        self._writer.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -65536;")
+        file.add_missing_tables(self._writer)
+        tidier = threading.Thread(target=self._checkpoint_when_idle, name="checkpoint", daemon=True)
+        tidier.start()
+        opened.callback(tidier.join)
+
+    def _close_readers(self) -> None:
+        while self._readers:
+            self._readers.pop().close()
+
+    def _checkpoint_when_idle(self) -> None:
+        """So that a copy of the file alone, made without its journal, holds every call."""
+        saved = self._last_write
+        while not self._closed.wait(_IDLE_SECONDS):
+            if saved < self._last_write < time.monotonic() - _IDLE_SECONDS:
+                with suppress(TarappError), self.exclusive() as db:  # on a full disk the journal keeps the work
+                    db.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
+                saved = self._last_write

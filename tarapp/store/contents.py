@@ -1,0 +1,56 @@
+"""Each document's text and original, compressed."""
+
+from collections.abc import Iterable, Iterator
+from hashlib import sha256
+from itertools import groupby
+
+import orjson
+import zstandard
+
+from tarapp.domain.errors import TarappError
+from tarapp.store.connection import Store
+
+CHUNK_BYTES = 1 << 20  # small enough that a call never waits long behind one
+
+
+def pack_text(text: str) -> bytes:
+    return zstandard.compress(text.encode(errors="replace"))
+
+
+def pack_original(data: bytes) -> tuple[str, list[bytes]]:
+    """An original's hash, and its chunks as they are stored."""
+    chunks = [zstandard.compress(data[at : at + CHUNK_BYTES]) for at in range(0, len(data) or 1, CHUNK_BYTES)]
+    return sha256(data).hexdigest(), chunks
+
+
+def load_texts(store: Store, numbers: Iterable[int]) -> list[str]:
+    sql = "SELECT data FROM json_each(?) LEFT JOIN texts ON number = value ORDER BY json_each.key"
+    rows = store.rows(sql, [as_json(numbers)])
+    return [zstandard.decompress(data).decode() if data else "" for (data,) in rows]
+
+
+def load_original(store: Store, digest: str) -> bytes:
+    chunks = store.rows("SELECT data FROM originals WHERE hash = ? ORDER BY chunk", [digest])
+    if not chunks:
+        raise TarappError("The original is not in this matter.")
+    return b"".join(zstandard.decompress(chunk) for (chunk,) in chunks)
+
+
+def check_originals(store: Store) -> Iterator[tuple[str, bool]]:
+    """Each stored original's hash, and whether its bytes still have that hash."""
+    with store.read() as db:
+        rows = db.execute("SELECT hash, data FROM originals ORDER BY hash, chunk")
+        for digest, chunks in groupby(rows, key=lambda row: row[0]):
+            found = sha256()
+            try:
+                for _, chunk in chunks:
+                    found.update(zstandard.decompress(chunk))
+            except zstandard.ZstdError:
+                yield digest, False
+            else:
+                yield digest, found.hexdigest() == digest
+
+
+def as_json(numbers: Iterable[int]) -> str:
+    """Numbers as one parameter, for `json_each`."""
+    return orjson.dumps(list(map(int, numbers))).decode()

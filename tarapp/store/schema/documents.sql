@@ -1,0 +1,41 @@
+CREATE TABLE IF NOT EXISTS documents (
+    number INTEGER PRIMARY KEY,
+    key TEXT NOT NULL UNIQUE,
+    stub INTEGER NOT NULL DEFAULT 0, -- only its key is kept: it was purged, or is not in this work packet
+    parent INTEGER,
+    family INTEGER NOT NULL,
+    kind TEXT NOT NULL,
+    problem TEXT,
+    has_text INTEGER NOT NULL DEFAULT 0,
+    date INTEGER, -- seconds since 1970, UTC
+    utc_offset INTEGER, -- seconds
+    size INTEGER NOT NULL DEFAULT 0,
+    original TEXT, -- into originals
+    source_id TEXT NOT NULL DEFAULT '',
+    source_path TEXT NOT NULL DEFAULT '',
+    file_name TEXT NOT NULL DEFAULT '',
+    subject TEXT NOT NULL DEFAULT '',
+    sender TEXT NOT NULL DEFAULT '',
+    recipients TEXT NOT NULL DEFAULT '',
+    cc TEXT NOT NULL DEFAULT '',
+    bcc TEXT NOT NULL DEFAULT '',
+    message_id TEXT NOT NULL DEFAULT '',
+    answers TEXT NOT NULL DEFAULT '', -- Header.references
+    detail TEXT NOT NULL DEFAULT '',
+    hidden TEXT NOT NULL DEFAULT '[]',
+    fields TEXT NOT NULL DEFAULT '{}'
+) STRICT;
+
+-- Everything that was found in a source. A document's duplicates point to it, each with its own custodian and path.
+CREATE TABLE IF NOT EXISTS items (
+    id INTEGER PRIMARY KEY,
+    disposition TEXT NOT NULL,
+    document INTEGER REFERENCES documents,
+    custodian TEXT NOT NULL DEFAULT '',
+    source_id TEXT NOT NULL,
+    source_path TEXT NOT NULL
+) STRICT;
+CREATE INDEX IF NOT EXISTS items_by_document ON items (document);
+
+CREATE TABLE IF NOT EXISTS texts (number INTEGER PRIMARY KEY REFERENCES documents, data BLOB NOT NULL) STRICT;
+CREATE TABLE IF NOT EXISTS originals (hash TEXT NOT NULL, chunk INTEGER NOT NULL, data BLOB NOT NULL, PRIMARY KEY (hash, chunk)) STRICT;
