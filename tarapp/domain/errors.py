@@ -18,7 +18,9 @@ def explain(error: BaseException) -> str | None:
     if isinstance(error, OSError) and error.errno == errno.ENOSPC:
         return "The disk is full. Earlier work is safe. Free some space, then try again."
     if isinstance(error, OSError) and error.strerror:
-        return f"{error.strerror}: {str(error.filename).removesuffix('.unfinished')}" if error.filename else error.strerror
+        return (
+            f"{error.strerror}: {str(error.filename).removesuffix('.unfinished')}" if error.filename else error.strerror
+        )
     if isinstance(error, MemoryError):
         return "This computer has run out of memory. Earlier work is safe. Close other programs, then try again."
     return None

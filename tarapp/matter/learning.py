@@ -59,7 +59,9 @@ class Features:
 
     def _restore(self, catalogue: Catalogue) -> None:
         store = self._matter.store
-        lost = np.flatnonzero(catalogue.has_text & catalogue.present & ~catalogue.mask(featured(store, features.VERSION)))
+        lost = np.flatnonzero(
+            catalogue.has_text & catalogue.present & ~catalogue.mask(featured(store, features.VERSION))
+        )
         for start in range(0, len(lost), 200):
             batch = lost[start : start + 200]
             rows = [

@@ -79,7 +79,9 @@ def code_in_bulk(
     marks: list[tuple[str, str, Numbers, object]] = [
         (TAG, tag_name(matter, name), numbers, on or None) for name, on in tags
     ]
-    marks += [(kind, "", numbers, value) for kind, value in ((CALL, call), (PRIVILEGED, privileged)) if value is not None]
+    marks += [
+        (kind, "", numbers, value) for kind, value in ((CALL, call), (PRIVILEGED, privileged)) if value is not None
+    ]
     mark_together(matter, marks, how=how)
 
 

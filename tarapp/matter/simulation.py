@@ -39,7 +39,9 @@ def read_answers(matter: Matter, qrels: Path, topic: str) -> set[int]:
     """The responsive documents of a topic, from lines of `topic<TAB>source_id`."""
     lines = [line.split("\t") for line in qrels.read_text("utf-8-sig", "replace").splitlines() if line.strip()]
     if malformed := [line for line in lines if len(line) != 2]:
-        raise TarappError(f"Each line of {qrels.name} must be a topic, a tab and an id, unlike {malformed[0][0][:40]!r}.")
+        raise TarappError(
+            f"Each line of {qrels.name} must be a topic, a tab and an id, unlike {malformed[0][0][:40]!r}."
+        )
     ids = [source_id.strip() for name, source_id in lines if name.strip() == topic]
     if not ids:
         raise TarappError(f"{qrels.name} lists no document for the topic {topic!r}.")
