@@ -13,6 +13,7 @@ from tarapp.matter.coding import CALL, HOT, NOTE, PRIVILEGED, TAG, is_mark
 from tarapp.matter.matter import Matter
 
 ISSUE_TAG = "issue-tag"  # {"name"}: a tag that exists before any document has it
+ASIDES = (PRIVILEGED, TAG, NOTE)  # marks that do not move on to the next document
 _TAG_LENGTH = 60
 
 

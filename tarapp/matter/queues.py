@@ -47,6 +47,7 @@ class Queue:
 
     name, title = "likely", "Most likely responsive"
     blind = False  # the window hides scores, model highlights, earlier calls and the list
+    asks = CALL  # or PRIVILEGED: `record` then gets RESPONSIVE for privileged, and NOT_RESPONSIVE for not
     follows_families = True
     when_empty = "Every document with text has been coded."
 

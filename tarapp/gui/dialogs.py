@@ -1,0 +1,123 @@
+"""Questions and messages. Each opens without blocking and answers through a callback, so tests can drive it."""
+
+import logging
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QFileDialog, QFormLayout, QLayout, QLineEdit, QWidget
+
+from tarapp.domain.errors import TarappError, explain
+from tarapp.gui.widgets import Item, Slot, button, column, label, row
+
+_log = logging.getLogger(__name__)
+
+
+class Dialog(QDialog):
+    """If `action` raises a TarappError, its message is shown and the dialog stays open. With none, it only informs."""
+
+    def __init__(self, parent: QWidget, title: str, *items: Item, verb: str = "Close", action: Slot | None = None):
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(title)
+        self.setMinimumWidth(480)
+        self._action = action
+        self.error = label("", "error", wrap=True)
+        self.error.hide()
+        self.yes = button(verb, self._try, role="primary")
+        self.buttons = row(None, *([button("Cancel", self.reject)] if action else []), self.yes)
+        heading = label(title, "heading", wrap=True)
+        self.setLayout(column(heading, *items, self.error, self.buttons, margin=20, spacing=12))
+        self.yes.setDefault(True)
+
+    def _try(self) -> None:
+        try:
+            if self._action:
+                self._action()
+        except TarappError as error:
+            self.error.setText(str(error))
+            self.error.show()
+        else:
+            self.accept()
+
+
+def form(*fields: tuple[str, QWidget | QLayout]) -> QFormLayout:
+    """Labelled fields, each named for screen readers."""
+    layout = QFormLayout()
+    layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    for name, field in fields:
+        if isinstance(field, QWidget):
+            field.setAccessibleName(name or field.accessibleName())
+        layout.addRow(label(name), field)
+    return layout
+
+
+def inform(parent: QWidget, title: str, message: str) -> None:
+    text = label(message, wrap=True)
+    text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    Dialog(parent, title, text).open()
+
+
+def confirm(parent: QWidget, question: str, consequence: str, verb: str, action: Slot) -> None:
+    Dialog(parent, question, label(consequence, wrap=True), verb=verb, action=action).open()
+
+
+def ask_text(
+    parent: QWidget, title: str, name: str, action: Callable[[str], object], text: str = "", secret: bool = False
+) -> Dialog:
+    field = QLineEdit(text, echoMode=QLineEdit.EchoMode.Password if secret else QLineEdit.EchoMode.Normal)
+    field.selectAll()
+    dialog = Dialog(parent, title, form((name, field)), verb="OK", action=lambda: action(field.text()))
+    dialog.open()
+    return dialog
+
+
+def show_error(parent: QWidget, error: BaseException) -> None:
+    if message := explain(error):
+        inform(parent, "That could not be done", message)
+        return
+    # Only the place is logged: the message might hold client text.
+    _log.error("%s\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
+    inform(
+        parent, "tarapp met a fault of its own", f"Your saved work is safe.\n\n{type(error).__name__}: {error}"[:800]
+    )
+
+
+def choose_to_save(parent: QWidget, title: str, name: str, action: Callable[[Path], object], kinds: str = "") -> None:
+    """`name` is the suggested file name. `kinds` is like "CSV (*.csv);;PDF (*.pdf)", and by default follows `name`."""
+    suffix = Path(name).suffix.lstrip(".")
+    dialog = _file_dialog(parent, title, kinds or (f"{suffix.upper()} (*.{suffix})" if suffix else ""))
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(suffix)
+    dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(kind.rpartition("*.")[2].rstrip(")")))
+    dialog.selectFile(name)
+    dialog.fileSelected.connect(lambda chosen: action(Path(chosen)))
+    dialog.open()
+
+
+def choose_file(parent: QWidget, title: str, kinds: str, action: Callable[[Path], object]) -> None:
+    _choose(parent, title, kinds, QFileDialog.FileMode.ExistingFile, lambda paths: action(paths[0]))
+
+
+def choose_files(parent: QWidget, title: str, kinds: str, action: Callable[[list[Path]], object]) -> None:
+    _choose(parent, title, kinds, QFileDialog.FileMode.ExistingFiles, action)
+
+
+def choose_folder(parent: QWidget, title: str, action: Callable[[Path], object]) -> None:
+    _choose(parent, title, "", QFileDialog.FileMode.Directory, lambda paths: action(paths[0]))
+
+
+def _choose(
+    parent: QWidget, title: str, kinds: str, mode: QFileDialog.FileMode, action: Callable[[list[Path]], object]
+) -> None:
+    dialog = _file_dialog(parent, title, kinds)
+    dialog.setFileMode(mode)
+    dialog.filesSelected.connect(lambda chosen: action([Path(name) for name in chosen]))
+    dialog.open()
+
+
+def _file_dialog(parent: QWidget, title: str, kinds: str) -> QFileDialog:
+    dialog = QFileDialog(parent, title, "", kinds)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return dialog

@@ -1,0 +1,90 @@
+"""What concerns the open matter as a whole: its reviewer, time zone, calls in and out, and checking it."""
+
+from functools import partial
+from pathlib import Path
+from zoneinfo import available_timezones
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QCheckBox, QComboBox
+
+from tarapp.gui.dialogs import Dialog, ask_text, choose_file, choose_to_save, form, inform
+from tarapp.gui.session import Session
+from tarapp.gui.widgets import button, caption, label
+from tarapp.matter.call_files import CallFile, apply_calls, read_calls
+from tarapp.matter.exporting import export_coding
+from tarapp.matter.matter import TIME_ZONE
+from tarapp.matter.verifying import Verdict, verify
+
+
+class MatterMenu(QObject):
+    def __init__(self, session: Session):
+        super().__init__(session)
+        self._session, self._matter, self._window = session, session.matter, session.window
+        session.action("File", "Close the matter", "Ctrl+W", self._window.close_matter)
+        session.action("File", "Import calls…", "Ctrl+Shift+I", self._choose_calls)
+        session.action("File", "Export calls, tags and scores…", "Ctrl+E", self._choose_export)
+        session.action("File", "Time zone…", "Ctrl+Shift+T", self._ask_zone)
+        session.action("File", "Verify the matter", "Ctrl+Shift+Y", self._verify)
+        session.action("Team", "Change reviewer…", "Ctrl+U", self._ask_reviewer)
+        self._reviewer = button("", self._ask_reviewer, "user", "link")
+        self._window.statusBar().addPermanentWidget(self._reviewer)
+        self._show_reviewer()
+        session.changed.connect(self._show_reviewer)
+        session.closing.connect(self._reviewer.deleteLater)
+
+    def _show_reviewer(self, *_: object) -> None:
+        self._reviewer.setText(caption(f"Reviewing as {self._matter.reviewer[:40]}"))
+
+    def _ask_reviewer(self) -> None:
+        ask_text(self._window, "Who is reviewing?", "Name", self._matter.sign_in, self._matter.reviewer)
+
+    def _ask_zone(self) -> None:
+        zones = QComboBox(maxVisibleItems=20)
+        zones.addItems(sorted(available_timezones()))
+        zones.setCurrentText(self._matter.time_zone.key)
+        advice = label("Every date is shown, searched and produced in this zone.", "secondary", wrap=True)
+
+        def save() -> None:
+            self._session.tasks.write(partial(self._matter.ledger.replace, TIME_ZONE, {"zone": zones.currentText()}))
+
+        Dialog(self._window, "The matter's time zone", advice, form(("Zone", zones)), verb="Save", action=save).open()
+
+    def _choose_export(self) -> None:
+        def export(path: Path) -> None:
+            job = export_coding(self._matter, path)
+            self._session.tasks.run(
+                "Exporting", job, lambda count: self._session.say(f"Exported {count:,} documents to {path}.")
+            )
+
+        choose_to_save(self._window, "Export calls, tags and scores", f"{self._matter.name} calls.csv", export)
+
+    def _choose_calls(self) -> None:
+        def read(path: Path) -> None:
+            self._session.tasks.fetch(self, partial(read_calls, self._matter, path), self._confirm_calls)
+
+        choose_file(self._window, "Import calls", "Tables (*.csv *.tsv *.txt);;All files (*)", read)
+
+    def _confirm_calls(self, calls: CallFile) -> None:
+        attested = QCheckBox("I attest that a reviewer read each of these documents")
+        advice = "Imported calls train the ranking. Unless you attest that they were read, they do not count toward proof of recall."
+
+        def apply() -> None:
+            work = partial(apply_calls, self._matter, calls, attested.isChecked())
+            self._session.tasks.write(
+                work, lambda _: self._session.say(f"Imported coding for {calls.count:,} documents.")
+            )
+
+        title = f"Import coding for {calls.count:,} documents?"
+        Dialog(self._window, title, label(advice, wrap=True), attested, verb="Import", action=apply).open()
+
+    def _verify(self) -> None:
+        def report(verdict: Verdict) -> None:
+            checked = f"Checked {verdict.events:,} ledger events and {verdict.originals:,} originals."
+            details = f"Ledger hash:\n{verdict.ledger_hash}" if verdict.ok else "\n".join(verdict.faults[:12])
+            inform(
+                self._window,
+                "The matter is intact" if verdict.ok else "The matter is damaged",
+                f"{checked}\n\n{details}",
+            )
+
+        self._session.tasks.run("Verifying", verify(self._matter), report)

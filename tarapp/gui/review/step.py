@@ -1,0 +1,243 @@
+"""The Review step: the list, the document, the coding buttons and the live charts."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QActionGroup, QHideEvent, QShowEvent
+from PySide6.QtWidgets import QSplitter, QStackedWidget
+
+from tarapp.domain.calls import Call
+from tarapp.domain.documents import control_number
+from tarapp.gui.dialogs import confirm
+from tarapp.gui.review.browser import Browser
+from tarapp.gui.review.coding_panel import CodingPanel
+from tarapp.gui.review.desk import Desk
+from tarapp.gui.review.history import show_history
+from tarapp.gui.review.live import LiveCharts
+from tarapp.gui.review.queue_bar import QueueBar
+from tarapp.gui.review.reasons import Reasons
+from tarapp.gui.session import Session
+from tarapp.gui.view import View
+from tarapp.gui.viewer.viewer import Viewer
+from tarapp.gui.widgets import EmptyState, Slot, button, column, holder, label
+from tarapp.matter.coding import PRIVILEGED
+from tarapp.matter.learning import Learner
+from tarapp.matter.queues import STANDARD, Opened, Queue
+from tarapp.matter.searching import highlighter
+
+
+class ReviewStep(View):
+    def __init__(self, session: Session):
+        super().__init__(session)
+        self.desk = desk = Desk(session)
+        self.bar, self.browser = QueueBar(session, desk), Browser(session)
+        self.viewer, self.coding, self.charts = Viewer(session), CodingPanel(session), LiveCharts(session)
+        self.reasons = Reasons(session, desk, self.viewer, self.coding.reasons)
+        self._notice_line = label("", "notice", wrap=True)
+        self._notice_line.hide()
+        self._go_on = button("", self._continue, role="primary")
+        self._empty = EmptyState("", "", self._go_on)
+        self._go_on.hide()
+        self._middle = QStackedWidget()
+        self._middle.addWidget(self._empty)
+        self._middle.addWidget(self.viewer)
+        self._keys = QActionGroup(self, exclusive=False, enabled=False)
+        self._lay_out()
+        self._add_actions()
+        desk.turned.connect(self._show_document)
+        self.coding.called.connect(self._call)
+        self.viewer.relative_chosen.connect(desk.open_relative)
+        self.browser.list.picked.connect(self._pick)
+        self.browser.query_changed.connect(self._highlight_hits)
+        session.queue_wanted.connect(self._choose)
+        session.document_wanted.connect(desk.open)
+        session.list_wanted.connect(self._list)
+        self.coding.show_served(None)
+        desk.resume()
+
+    def _lay_out(self) -> None:
+        panes = QSplitter(childrenCollapsible=False, handleWidth=10)
+        for pane in (
+            self.browser,
+            holder(column(self._notice_line, self._middle, spacing=6, grow=self._middle)),
+            self.coding,
+        ):
+            panes.addWidget(pane)
+        panes.setStretchFactor(1, 1)
+        panes.setSizes([350, 690, 210])
+        rows = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=4)
+        rows.addWidget(panes)
+        rows.addWidget(self.charts)
+        rows.setStretchFactor(0, 1)
+        rows.setSizes([400, 226])
+        self.setLayout(column(self.bar, rows, margin=10, grow=rows))
+
+    def _add_actions(self) -> None:
+        desk, coding, browser = self.desk, self.coding, self.browser
+        review: list[tuple[str, str, Slot]] = [
+            ("Responsive", "R", self._responsive),
+            ("Not responsive", "N", partial(self._call, Call.NOT_RESPONSIVE)),
+            ("Skip for now", "S", partial(self._call, Call.SKIP)),
+            ("Cannot be decided…", "Shift+S", self._cannot_decide),
+            ("Privileged", "P", self._privileged),
+            ("Hot", "H", partial(coding.toggle_tag, 0)),
+            ("New issue tag…", "T", coding.ask_new_tag),
+            ("Write a note", "E", coding.note.setFocus),
+            ("Undo", "Ctrl+Z", desk.undo),
+            ("Go back", "B", desk.back),
+            ("Return to the queue", "Q", desk.return_to_queue),
+            ("Search the list", "/", browser.start_search),
+            ("Review this list", "Shift+R", browser.review_list),
+            ("Code in bulk…", "Ctrl+B", browser.code_in_bulk),
+            ("Choose a queue", "Shift+Q", self.bar.queues.showPopup),
+            ("Request for production…", "Ctrl+R", self.bar.edit_request),
+        ]
+        document: list[tuple[str, str, Slot]] = [
+            ("Next in the family", "F", desk.next_relative),
+            ("History…", "Y", partial(show_history, self.session, desk)),
+            ("Words behind the score", "W", self.reasons.toggle),
+            ("Return to the document", "Esc", self.viewer.setFocus),
+            *self.viewer.commands(),
+        ]
+        tags: list[tuple[str, str, Slot]] = [
+            (f"Issue tag {at}", str(at), partial(coding.toggle_tag, at)) for at in range(1, 10)
+        ]
+        view: list[tuple[str, str, Slot]] = [
+            ("Show or hide the charts", "C", self.charts.toggle),
+            ("Other charts", "Shift+C", self.charts.turn),
+        ]
+        for menu, entries in (("Review", review), ("Review/Issue tags", tags), ("Document", document), ("View", view)):
+            for entry in entries:
+                self._keys.addAction(self.session.action(menu, *entry))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._keys.setEnabled(True)
+        self.viewer.setFocus()
+        self.matter.part(Learner).start()
+
+    def hideEvent(self, _: QHideEvent) -> None:
+        self._keys.setEnabled(False)  # a key must never code a document that is not on screen
+
+    def refresh(self) -> None:
+        self._show_notice()
+        if not self.desk.served and not self.desk.busy:
+            self._show_empty()
+
+    def _call(self, call: Call) -> None:
+        served, reading = self.desk.served, self.desk.reading
+        if served and reading and reading.document.number != served.number:
+            self.desk.open_relative(served.number)
+            self.session.say("Nothing was coded: this is the document that needs your call.")
+            return
+        self.coding.save_note()
+        self.desk.call(call)
+
+    @property
+    def _asks_privilege(self) -> bool:
+        return self.desk.served is not None and self.desk.served.queue.asks == PRIVILEGED
+
+    def _responsive(self) -> None:
+        if self._asks_privilege:
+            self.session.say("This queue asks about privilege. Press P for privileged, or N for not.")
+        else:
+            self._call(Call.RESPONSIVE)
+
+    def _privileged(self) -> None:
+        if self._asks_privilege:
+            self._call(Call.RESPONSIVE)
+        else:
+            self.coding.toggle_privileged()
+
+    def _cannot_decide(self) -> None:
+        if self.desk.served and not self._asks_privilege:
+            consequence = "In a proof of recall it may count against you, as a responsive document that was missed. To put it off, skip it."
+            confirm(
+                self,
+                "Record that this document cannot be decided?",
+                consequence,
+                "Cannot be decided",
+                partial(self._call, Call.UNDECIDED),
+            )
+
+    def _choose(self, queue: Queue) -> None:
+        self.desk.choose(queue)
+        self.browser.follow_queue(getattr(queue, "query", ""))
+
+    def _list(self, title: str, documents: np.ndarray, query: str) -> None:
+        self.browser.narrow(title, documents, query)
+        if (shown := self.matter.catalogue.fit(documents) & self.matter.coding.visible).any():
+            self.desk.open(int(shown.argmax()), self._below)
+        elif self.desk.review.queue.blind:
+            self.desk.choose(Queue(self.matter))
+
+    def _pick(self, number: int) -> None:
+        self.desk.open(number, None if self.browser.follows_queue else self._below)
+
+    def _below(self, number: int) -> int | None:
+        numbers = self.browser.list.numbers
+        at = np.flatnonzero(numbers[:-1] == number)
+        return int(numbers[at[0] + 1]) if len(at) else None
+
+    def _highlight_hits(self, query: str) -> None:
+        self.viewer.highlight("hit", highlighter(self.matter, query) if query else None)
+
+    def _show_document(self) -> None:
+        served, reading, blind = self.desk.served, self.desk.reading, self.desk.review.queue.blind
+        self.browser.setVisible(not blind)
+        self.charts.set_blind(blind)
+        self.coding.show_served(served)
+        self._show_notice()
+        if not reading:
+            self._show_empty()
+            return
+        self.viewer.show_reading(reading, blind)
+        self._middle.setCurrentWidget(self.viewer)
+        self.browser.list.point_at(reading.document.number, scroll=not self.browser.follows_queue)
+        if not self.browser.list.hasFocus() and not self.browser.search.hasFocus():
+            self.viewer.setFocus()
+
+    def _show_notice(self) -> None:
+        served, reading, notice = self.desk.served, self.desk.reading, ""
+        if served and reading and reading.document.number != served.number:
+            notice = f"Shown for context only. Your call is needed on {control_number(served.number)}."
+        elif served and served.reason:
+            notice = served.reason
+        elif served and isinstance(served.queue, Opened):
+            following = "the next in the list" if self.desk.following else "the queue"
+            notice = f"Opened out of turn. A call moves on to {following}; Q returns to the queue now."
+        self._notice_line.setText(notice)
+        self._notice_line.setVisible(bool(notice))
+
+    def _waiting(self) -> Queue | None:
+        """A standard queue that still has documents."""
+        return next((queue for kind in STANDARD if (queue := kind(self.matter)).remaining()), None)
+
+    def _show_empty(self) -> None:
+        if not self.matter.catalogue.present.any():
+            title, advice, verb = (
+                "No documents yet",
+                "Add your client's mailboxes and files, and then review them here.",
+                "Add documents",
+            )
+        elif waiting := self._waiting():
+            title, advice = "This queue is finished", self.desk.review.queue.when_empty
+            verb = f"Go on: {waiting.title.lower()} ({waiting.remaining():,})"
+        else:
+            title, advice, verb = (
+                "Every document has been coded",
+                "Check the review, and then produce.",
+                "Go to Validate",
+            )
+        self._empty.title.setText(title)
+        self._empty.advice.setText(advice)
+        self._go_on.setText(verb)
+        self._go_on.show()
+        self._middle.setCurrentWidget(self._empty)
+
+    def _continue(self) -> None:
+        if waiting := self._waiting():
+            self._choose(waiting)
+        else:
+            self.session.go("Validate" if self.matter.catalogue.present.any() else "Collect")

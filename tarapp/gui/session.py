@@ -1,0 +1,87 @@
+"""An open matter as the window's views see it."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QAction
+
+from tarapp.domain.arrays import Mask
+from tarapp.gui.dialogs import show_error
+from tarapp.gui.tasks import Tasks
+from tarapp.gui.widgets import Slot
+from tarapp.matter.matter import Matter
+from tarapp.matter.queues import Queue
+
+if TYPE_CHECKING:
+    from tarapp.gui.window import Window
+
+
+class Session(QObject):
+    """Views never call one another: they ask here."""
+
+    changed = Signal(object)  # the set of names that `Matter.subscribe` gives
+    step_wanted = Signal(str)
+    list_wanted = Signal(str, object, str)
+    queue_wanted = Signal(object)
+    document_wanted = Signal(int)
+    closing = Signal()  # the last chance to save
+    _noticed = Signal(object)
+
+    def __init__(self, window: "Window", matter: Matter):
+        super().__init__(window)
+        self.window, self.matter = window, matter
+        self.tasks = Tasks(self, partial(show_error, window))
+        self.document: int | None = None  # the one on screen in Review
+        self._actions: list[QAction] = []
+        self._open = True
+        self._noticed.connect(self._pass_on, Qt.ConnectionType.QueuedConnection)
+        matter.subscribe(self._noticed.emit)
+
+    def action(self, menu: str, text: str, shortcut: str, slot: Slot) -> QAction:
+        action = self.window.menus.add(self, menu, text, shortcut, slot)
+        self._actions.append(action)
+        return action
+
+    def document_action(self, text: str, shortcut: str, slot: Callable[[int], object]) -> QAction:
+        """An entry of the Document menu, for the document on screen in Review."""
+
+        def act() -> None:
+            if self.document is None:
+                self.say("Open a document in Review first.")
+            else:
+                slot(self.document)
+
+        return self.action("Document", text, shortcut, act)
+
+    def say(self, message: str) -> None:
+        self.window.statusBar().showMessage(message, 8000)
+
+    def go(self, step: str) -> None:
+        self.step_wanted.emit(step)
+
+    def list_documents(self, title: str, documents: Mask, query: str = "") -> None:
+        """Show these in Review's list, with the hits of `query` highlighted."""
+        self.go("Review")
+        self.list_wanted.emit(title, documents, query)
+
+    def review(self, queue: Queue) -> None:
+        self.go("Review")
+        self.queue_wanted.emit(queue)
+
+    def open_document(self, number: int) -> None:
+        self.go("Review")
+        self.document_wanted.emit(number)
+
+    def close(self) -> None:
+        self.closing.emit()
+        self._open = False
+        self.window.menus.remove(self._actions)
+        self.tasks.close()
+        self.matter.close()
+        self.deleteLater()
+
+    def _pass_on(self, changes: set[str]) -> None:
+        if self._open:
+            self.changed.emit(changes)

@@ -1,0 +1,109 @@
+"""The main window: the first screen, or one open matter."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtGui import QCloseEvent
+from PySide6.QtWidgets import QMainWindow, QStackedWidget
+
+from tarapp.domain.errors import PassphraseError
+from tarapp.gui.dialogs import ask_text, choose_file, show_error
+from tarapp.gui.job_bar import JobBar
+from tarapp.gui.matter_menu import MatterMenu
+from tarapp.gui.menus import Menus
+from tarapp.gui.session import Session
+from tarapp.gui.tasks import RunningJob, Tasks
+from tarapp.gui.theme import preferences, theme
+from tarapp.gui.welcome import NewMatter, Welcome, add_recent
+from tarapp.gui.workspace import Workspace
+from tarapp.matter.matter import SUFFIX, Matter
+
+
+class Window(QMainWindow):
+    def __init__(self) -> None:
+        theme().apply()
+        super().__init__()
+        self.session: Session | None = None
+        self.workspace: Workspace | None = None
+        self.tasks = Tasks(self, partial(show_error, self))  # for work that needs no open matter
+        self.tasks.job_started.connect(self._show_job)
+        self.menus = Menus(self.menuBar())
+        self.pages = QStackedWidget()
+        self.pages.addWidget(Welcome(self))
+        self.setCentralWidget(self.pages)
+        self.statusBar().setSizeGripEnabled(False)
+        self.setWindowTitle("tarapp")
+        self.resize(1366, 740)
+        add = partial(self.menus.add, self)
+        add("File", "New matter…", "Ctrl+N", self.new_matter)
+        add("File", "Open a matter…", "Ctrl+O", self.choose_matter)
+        add("File", "Quit", "Ctrl+Q", self.close, last=True)
+        add("View", "Switch between light and dark", "Ctrl+Shift+L", self._switch_theme, last=True)
+        add("Help", "Manual", "F1", self._show_manual)
+        add("Help", "Try the demo", "Ctrl+F1", self.start_demo)
+
+    def new_matter(self) -> None:
+        NewMatter(self, self.show_matter).open()
+
+    def choose_matter(self) -> None:
+        choose_file(self, "Open a matter", f"tarapp matters (*{SUFFIX});;All files (*)", self.open_matter)
+
+    def open_matter(self, path: Path, passphrase: str | None = None) -> None:
+        def refused(error: Exception) -> None:
+            self.statusBar().clearMessage()
+            if isinstance(error, PassphraseError):
+                ask_text(self, str(error), "Passphrase", partial(self.open_matter, path), secret=True)
+            else:
+                show_error(self, error)
+
+        if self.session and self.session.matter.path == path.resolve():
+            return
+        self.statusBar().showMessage(f"Opening {path.name}…")
+        self.tasks.write(partial(Matter.open, path, passphrase), self.show_matter, refused)
+
+    def show_matter(self, matter: Matter, remember: bool = True) -> None:
+        """The window takes the matter over, and will close it."""
+        self.close_matter()
+        self.session = session = Session(self, matter)
+        session.tasks.job_started.connect(self._show_job)
+        MatterMenu(session)
+        self.workspace = Workspace(session)
+        session.go("Review" if matter.catalogue.present.any() else "Collect")
+        self.pages.addWidget(self.workspace)
+        self.pages.setCurrentWidget(self.workspace)
+        self.setWindowTitle(f"{matter.name} – tarapp")
+        if remember:
+            add_recent(matter.path)
+
+    def close_matter(self) -> None:
+        self.statusBar().clearMessage()
+        if self.session and self.workspace:
+            for job in self.session.tasks.jobs:
+                job.ended.emit()
+            self.session.close()
+            self.pages.removeWidget(self.workspace)
+            self.workspace.deleteLater()
+            self.session = self.workspace = None
+            self.pages.setCurrentIndex(0)
+            self.setWindowTitle("tarapp")
+
+    def start_demo(self) -> None:
+        from tarapp.gui.demo.start import start_demo
+
+        start_demo(self)
+
+    def closeEvent(self, _: QCloseEvent) -> None:
+        self.close_matter()
+        self.tasks.close()
+
+    def _show_manual(self) -> None:
+        from tarapp.gui.help import show_help
+
+        show_help(self)
+
+    def _show_job(self, job: RunningJob) -> None:
+        self.statusBar().insertPermanentWidget(0, JobBar(job))
+
+    def _switch_theme(self) -> None:
+        theme().apply("dark" if theme().name == "light" else "light")
+        preferences().setValue("theme", theme().name)

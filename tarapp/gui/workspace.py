@@ -1,0 +1,87 @@
+"""An open matter's steps, and the rail that chooses between them."""
+
+from functools import partial
+from importlib import import_module
+from importlib.util import find_spec
+
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget, QToolButton, QWidget
+
+from tarapp.gui.session import Session
+from tarapp.gui.theme import theme
+from tarapp.gui.view import View
+from tarapp.gui.widgets import column, row, tooltip
+
+# Each step is the class NameStep in gui/name/step.py.
+STEPS = {
+    "Collect": "tray",
+    "Search": "magnifying-glass",
+    "Review": "book-open",
+    "Validate": "circle-wavy-check",
+    "Lab": "flask",
+    "Produce": "package",
+}
+# Features without a step of their own. Each has an `install(session)`.
+FEATURES = ("tarapp.gui.team.menu", "tarapp.gui.safety.menu")
+
+
+def _exists(name: str) -> bool:
+    return bool(find_spec(name.rpartition(".")[0]) and find_spec(name))
+
+
+class Workspace(QWidget):
+    def __init__(self, session: Session):
+        super().__init__()
+        self.session = session
+        self._steps: dict[str, View] = {}
+        self._buttons: dict[str, QToolButton] = {}
+        self._stack = QStackedWidget()
+        self._names = [name for name in STEPS if _exists(f"tarapp.gui.{name.lower()}.step")]
+        for at, name in enumerate(STEPS, 1):
+            self._add_button(name, f"Ctrl+{at}")
+        rail = QFrame()
+        rail.setObjectName("rail")
+        rail.setLayout(column(*self._buttons.values(), None, margin=6, spacing=4))
+        self.setLayout(row(rail, self._stack, spacing=0, grow=self._stack))
+        session.step_wanted.connect(self.go)
+        # The other steps are built one at a time once the first is on screen, so that a document shows sooner.
+        self._builder = QTimer(self, interval=30)
+        self._builder.timeout.connect(self._build_next)
+        session.closing.connect(self._builder.stop)
+        self._builder.start()
+        for feature in filter(_exists, FEATURES):
+            import_module(feature).install(session)
+
+    @property
+    def ready(self) -> bool:
+        return not self._builder.isActive()
+
+    def step(self, name: str) -> View:
+        if name not in self._steps:
+            made = getattr(import_module(f"tarapp.gui.{name.lower()}.step"), f"{name}Step")(self.session)
+            self._steps[name] = made
+            self._stack.addWidget(made)
+        return self._steps[name]
+
+    def go(self, name: str) -> None:
+        if name in self._names:
+            self._stack.setCurrentWidget(self.step(name))
+            self._buttons[name].setChecked(True)
+
+    def _add_button(self, name: str, shortcut: str) -> None:
+        button = self._buttons[name] = QToolButton(text=name, checkable=True, autoExclusive=True)
+        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+        button.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        button.setIconSize(QSize(24, 24))
+        button.setToolTip(tooltip(f"{name} ({shortcut})"))
+        theme().set_icon(button, STEPS[name], "rail_text")
+        button.clicked.connect(partial(self.go, name))
+        self.session.action("View", name, shortcut, partial(self.go, name))
+
+    def _build_next(self) -> None:
+        if name := next((name for name in self._names if name not in self._steps), None):
+            self._names.remove(name)
+            self.step(name)
+            self._names.append(name)
+        else:
+            self._builder.stop()
