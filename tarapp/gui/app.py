@@ -23,7 +23,7 @@ def share_threads() -> GarbageCollector:
 def run(matter: Path | None, demo: bool) -> int:
     app = QApplication(sys.argv[:1])
     app.setApplicationName("tarapp")
-    app.setWindowIcon(QIcon(str(RESOURCES / "icons/tarapp.png")))
+    app.setWindowIcon(QIcon(str(RESOURCES / "icons/tarapp.svg")))
     window = Window()
     sys.excepthook = lambda _, error, __: show_error(window, error)
     collector = share_threads()

@@ -12,7 +12,7 @@ from tarapp.gui.dialogs import show_error
 from tarapp.gui.tasks import Tasks
 from tarapp.gui.widgets import Slot
 from tarapp.matter.matter import Matter
-from tarapp.matter.queues import Queue
+from tarapp.matter.queues import STANDARD, Queue
 
 if TYPE_CHECKING:
     from tarapp.gui.window import Window
@@ -34,6 +34,9 @@ class Session(QObject):
         self.window, self.matter = window, matter
         self.tasks = Tasks(self, partial(show_error, window))
         self.document: int | None = None  # the one on screen in Review
+        self.queues: list[Callable[[Matter], Queue]] = list(
+            STANDARD
+        )  # what Review's chooser offers; features add theirs
         self._actions: list[QAction] = []
         self._open = True
         self._noticed.connect(self._pass_on, Qt.ConnectionType.QueuedConnection)

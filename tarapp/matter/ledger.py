@@ -81,6 +81,13 @@ class Ledger:
             self._arrive(arrivals)
             return arrivals
 
+    def reload(self, events: Iterable[Event]) -> None:
+        """Start again from what is saved, after payloads have been filled in or removed."""
+        with self.lock:
+            for known in (self.events, self.heads, self.by_hash, self.undone, self._by_kind):
+                known.clear()
+            self._take(events)
+
     def _arrive(self, events: Sequence[Event]) -> None:
         if events:
             self._save(events)
@@ -91,6 +98,7 @@ class Ledger:
         for event in events:
             self.events.append(event)
             self.heads[event.copy] = self.by_hash[event.hash] = event
-            self._by_kind[event.kind].append(event)
+            if event.body is not None:  # a work packet leaves out the payloads that are not its reviewer's business
+                self._by_kind[event.kind].append(event)
             if event.kind == UNDO:
                 self.undone.update(event.supersedes)

@@ -88,12 +88,31 @@ class Matter:
         # A file that was copied or moved starts its own chain, so that two copies can always be merged.
         home = sha256(f"{platform.node()}\0{self.path}".encode(errors="replace")).hexdigest()
         if self.setting("home") != home:
-            self.ledger.copy = secrets.token_hex(8)
-            self.remember("copy", self.ledger.copy)
+            self.new_chain()
             self.remember("home", home)
         self.sign_in(reviewer or self.reviewer or getpass.getuser())
         if not self.ledger.events:
             self.ledger.append(CREATED, {})
+
+    def new_chain(self) -> None:
+        self.remember("copy", secrets.token_hex(8))
+        self.ledger.copy = self.setting("copy")
+
+    def reload_ledger(self) -> None:
+        with self.ledger.lock:
+            self.ledger.reload(load_events(self.store))
+            self.documents_changed()
+
+    @property
+    def assigned_to(self) -> str:
+        """The reviewer whose work packet this copy was made from. It is empty in the lead's matter."""
+        return str(self.setting("packet-for", ""))
+
+    def require_whole(self, doing: str) -> None:
+        if self.assigned_to:
+            raise TarappError(
+                f"{doing} is done in the lead's matter. This copy holds only the documents assigned to {self.assigned_to}."
+            )
 
     @property
     def id(self) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 import orjson
 
 from tarapp.domain.arrays import Mask, Numbers
-from tarapp.domain.calls import How
+from tarapp.domain.calls import Call, How
 from tarapp.domain.events import Event, standing
 
 _NOTHING, _CONFLICT = 0, 1
@@ -72,6 +72,8 @@ class Register:
             self._histories.append(history)
             self._history_at[numbers] = len(self._histories) - 1
         marks = standing(history, self._undone)
+        if len(marks) > 1 and marks[0].kind == "call":  # a skip only defers, so it is in conflict with nothing
+            marks = [mark for mark in marks if mark.payload["value"] != Call.SKIP] or marks
         codes = {self._code(mark.payload["value"]) for mark in marks}
         code = _CONFLICT if len(codes) > 1 else max(codes, default=_NOTHING)
         self._value_at[numbers] = code

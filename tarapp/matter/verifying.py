@@ -29,9 +29,9 @@ def verify(matter: Matter) -> Job[Verdict]:
     yield Progress("Checking the ledger")
     events = load_events(matter.store)
     faults += chain_faults(events)
-    faults += [
-        f"Event {event.sequence} of copy {event.copy} has lost its content." for event in events if not event.body
-    ]
+    if not matter.assigned_to:
+        lost = (event for event in events if event.body is None)
+        faults += [f"Event {event.sequence} of copy {event.copy} has lost its content." for event in lost]
     expected, intact = originals_of(matter.store), {}
     for done, (digest, same) in enumerate(check_originals(matter.store)):
         intact[digest] = same

@@ -16,7 +16,7 @@ from tarapp.matter import marking
 from tarapp.matter.coding import CALL
 from tarapp.matter.learning import RANKING, REQUEST, Learner
 from tarapp.matter.matter import DOCUMENTS
-from tarapp.matter.queues import STANDARD, Chosen, Queue, Served
+from tarapp.matter.queues import Chosen, Queue, Served
 from tarapp.matter.reading import Reading, read
 from tarapp.matter.review import Review
 from tarapp.matter.searching import find
@@ -51,13 +51,14 @@ class Desk(QObject):
 
     def resume(self) -> None:
         place = self._matter.setting("place", {})
+        offered = [make(self._matter) for make in self._session.queues[1:]]
 
         def serve() -> Served | None:
             if query := place.get("query"):
                 with suppress(TarappError):
                     self.review.choose(Chosen(self._matter, place["title"], find(self._matter, query), query))
-            elif queue := next((queue for queue in STANDARD[1:] if queue.name == place.get("queue")), None):
-                self.review.choose(queue(self._matter))
+            elif queue := next((queue for queue in offered if queue.name == place.get("queue")), None):
+                self.review.choose(queue)
             coding, number = self._matter.coding, place.get("number") or 0
             if number < coding.catalogue.size and not self.review.blind and self.review.queue.members(coding)[number]:
                 return self.review.queue.show(number)

@@ -11,7 +11,6 @@ from tarapp.gui.view import View
 from tarapp.gui.widgets import OneLine, button, icon_button, label, row
 from tarapp.matter.learning import Learner, request_of, set_request
 from tarapp.matter.progress import tally
-from tarapp.matter.queues import STANDARD
 
 
 class QueueBar(View):
@@ -24,7 +23,6 @@ class QueueBar(View):
         self.queues.setAccessibleName("Queue")
         self.queues.setMinimumWidth(300)
         self.queues.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.queues.addItems([queue.title for queue in STANDARD])
         self.queues.activated.connect(self._choose)
         self._request = button("Request", self.edit_request, "article")
         self.status, self.count = OneLine("", "small"), label("", "secondary")
@@ -58,11 +56,12 @@ class QueueBar(View):
 
     def refresh(self) -> None:
         queue = self._desk.review.queue
-        if self.queues.currentText() != queue.title:
-            self.queues.removeItem(len(STANDARD))
-            if type(queue) not in STANDARD:
-                self.queues.addItem(queue.title)
-            self.queues.setCurrentIndex(STANDARD.index(type(queue)) if type(queue) in STANDARD else len(STANDARD))
+        titles = list(dict.fromkeys([*(make(self.matter).title for make in self.session.queues), queue.title]))
+        if titles != [self.queues.itemText(at) for at in range(self.queues.count())]:
+            self.queues.clear()
+            self.queues.addItems(titles)
+        if not self.queues.view().isVisible():
+            self.queues.setCurrentIndex(titles.index(queue.title))
         self.status.setText(self._status())
         self.session.tasks.fetch(self, self._count, self.count.setText)
 
@@ -79,5 +78,5 @@ class QueueBar(View):
         return "Preparing the ranking…" if learner.busy else "Add the request's wording, search, or just start coding."
 
     def _choose(self, at: int) -> None:
-        if at < len(STANDARD):
-            self.session.review(STANDARD[at](self.matter))
+        if at < len(self.session.queues):
+            self.session.review(self.session.queues[at](self.matter))
