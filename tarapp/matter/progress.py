@@ -10,7 +10,8 @@ from tarapp.domain.charts import Axis, Chart, Series, Shape, Tone
 from tarapp.matter.coding import CALL, Coding
 from tarapp.matter.learning import Learner
 from tarapp.matter.matter import Matter
-from tarapp.stats.calibration import reliability
+from tarapp.matter.review import Review
+from tarapp.stats.calibration import calibration
 
 _SCORE_BANDS, _RECENT, _POINTS = 10, 50, 200
 _DECISIVE = (Call.RESPONSIVE, Call.NOT_RESPONSIVE)
@@ -73,7 +74,8 @@ def score_chart(matter: Matter) -> Chart:
         numbers = np.flatnonzero(mask & scored)
         bands = np.minimum(scores[numbers] * _SCORE_BANDS, _SCORE_BANDS - 1).astype(np.int8)
         documents = [numbers[bands == band] for band in range(_SCORE_BANDS)]
-        return Series(name, Shape.BARS, tone, centres, list(map(len, documents)), documents=documents)
+        listable = [] if matter.part(Review).blind else documents  # a bar's list would betray its documents' scores
+        return Series(name, Shape.BARS, tone, centres, list(map(len, documents)), documents=listable)
 
     series = [
         bars("Responsive", Tone.RESPONSIVE, coding.responsive),
@@ -141,3 +143,24 @@ def served_scores(matter: Matter) -> tuple[Numbers, np.ndarray, Mask]:
     coding, numbers, scores = matter.part(_Readings).now()
     known = ~np.isnan(scores)
     return numbers[known], scores[known], coding.responsive[numbers[known]]
+
+
+def calibration_chart(matter: Matter) -> Chart:
+    numbers, scores, responsive = served_scores(matter)
+    series = [Series("If scores were probabilities", Shape.GUIDE, Tone.MUTED, [0, 1], [0, 1])]
+    reading = "Compares each score, as it stood before the call, with the call."
+    if found := calibration(scores, responsive):
+        bins = found.bins
+        rates, intervals = [band.rate for band in bins], [band.interval for band in bins if band.interval]
+        low, high = [interval.low for interval in intervals], [interval.high for interval in intervals]
+        documents = [numbers[band.members] for band in bins]
+        middles = [band.score for band in bins]
+        series.append(
+            Series("Calls, with 95% intervals", Shape.POINTS, Tone.RESPONSIVE, middles, rates, low, high, documents)
+        )
+        reading = (
+            f"{found.count:,} read: mean score beforehand {scores.mean():.2f}, {responsive.mean():.0%} responsive."
+        )
+    return Chart(
+        "Calibration", reading, Axis("Score before the call", (0, 1)), Axis("Responsive", (0, 1), percent=True), series
+    )
