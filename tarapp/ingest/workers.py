@@ -1,0 +1,165 @@
+"""Runs work in other processes, with a time and memory limit, so that a crash or a hang costs one task."""
+
+import multiprocessing
+import os
+import signal
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, Self, TypeVar
+
+import psutil
+
+from tarapp.domain.errors import explain
+
+T = TypeVar("T")
+R = TypeVar("R")
+SECONDS = 300
+MEMORY = 3 << 30
+_WATCH_SECONDS = 0.05
+_IDLE_SECONDS = 10  # a worker outlives its pool by this long, since starting one takes a good part of a second
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    """Stands in for the result of a task that raised, crashed or passed a limit."""
+
+    reason: str  # a sentence for the user
+    over_limit: bool = False
+
+
+class Workers:
+    """Use it in a `with`, whose end stops whatever still runs. Functions must be importable by name."""
+
+    def __init__(self, count: int | None = None, seconds: float = SECONDS, memory: int = MEMORY):
+        self.count = count or min(cores(), 8)
+        self._seconds, self._memory = seconds, memory
+        self._closed = threading.Event()
+        self._minders = ThreadPoolExecutor(self.count, "worker")
+
+    def map(self, function: Callable[[T], R], tasks: Iterable[T], batch: int = 1) -> Iterator[R | Failure]:
+        """Each task's result, in order. Tasks are taken only a little ahead. Send small ones in batches."""
+        waiting: deque[Future[list[R | Failure]]] = deque()
+        remaining = iter(tasks)
+        while some := list(islice(remaining, batch)):
+            waiting.append(self.submit(function, some))
+            if len(waiting) > 2 * self.count:
+                yield from waiting.popleft().result()
+        while waiting:
+            yield from waiting.popleft().result()
+
+    def submit(self, function: Callable[[T], R], tasks: list[T]) -> "Future[list[R | Failure]]":
+        return self._minders.submit(self._run, function, tasks)
+
+    def _run(self, function: Callable[[T], R], tasks: list[T]) -> list[R | Failure]:
+        worker = _Worker.hire()
+        try:
+            outcome = self._watch(worker, function, tasks)
+        except BaseException:
+            worker.kill()
+            raise
+        if not isinstance(outcome, Failure):
+            worker.release()
+            return outcome
+        worker.kill()
+        if len(tasks) == 1 or self._closed.is_set():
+            return [outcome] * len(tasks)
+        return [self._run(function, [task])[0] for task in tasks]  # to find the one that is at fault
+
+    def _watch(self, worker: "_Worker", function: Callable[[T], R], tasks: list[T]) -> list[R | Failure] | Failure:
+        try:
+            worker.pipe.send((function, tasks))
+            # Ticks are counted, not the clock, so that a laptop's sleep is not taken for a hang.
+            for _ in range(int(self._seconds / _WATCH_SECONDS)):
+                if worker.pipe.poll(_WATCH_SECONDS):
+                    results: list[R | Failure] = worker.pipe.recv()
+                    return results
+                if self._closed.is_set():
+                    return Failure("It was cancelled.")
+                if worker.process.memory_info().rss > self._memory:
+                    return Failure(f"Reading it took more than {self._memory >> 20:,} MB of memory.", over_limit=True)
+        except (EOFError, OSError, psutil.Error):
+            return Failure("It crashed the program that was reading it.")
+        return Failure(f"Reading it took more than {self._seconds:g} seconds.", over_limit=True)
+
+    def close(self) -> None:
+        self._closed.set()
+        self._minders.shutdown(cancel_futures=True)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class _Worker:
+    _idle: deque["_Worker"] = deque()  # noqa: RUF012 - shared by every pool
+
+    def __init__(self) -> None:
+        context = multiprocessing.get_context("spawn")
+        self.pipe, theirs = context.Pipe()
+        self._child = context.Process(target=_serve, args=(theirs,), daemon=True)
+        self._child.start()
+        theirs.close()
+        self.process = psutil.Process(self._child.pid)
+        self._path, self._released = os.environ.get("PATH"), 0.0
+
+    @classmethod
+    def hire(cls) -> "_Worker":
+        with suppress(IndexError):
+            while worker := cls._idle.pop():
+                fresh = time.time() - worker._released < _IDLE_SECONDS / 2
+                if fresh and worker._path == os.environ.get("PATH") and worker._child.is_alive():
+                    return worker
+                worker.kill()
+        return cls()
+
+    def release(self) -> None:
+        self._released = time.time()
+        self._idle.append(self)
+
+    def kill(self) -> None:
+        with suppress(psutil.Error):
+            for helper in self.process.children(recursive=True):  # such as Tesseract
+                helper.kill()
+        self._child.kill()
+        self._child.join()
+        self.pipe.close()
+
+
+def _serve(pipe: Any) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.environ.update(OMP_THREAD_LIMIT="1", OPENBLAS_NUM_THREADS="1")
+    with open(os.devnull, "w") as nowhere:  # noqa: PTH123 - parsers print warnings that quote the client's text
+        os.dup2(nowhere.fileno(), 1)
+        os.dup2(nowhere.fileno(), 2)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    with suppress(EOFError, OSError):
+        while pipe.poll(_IDLE_SECONDS):
+            function, tasks = pipe.recv()
+            pipe.send([_attempt(function, task) for task in tasks])
+            del tasks
+
+
+def _attempt(function: Callable[[T], R], task: T) -> R | Failure:
+    try:
+        return function(task)
+    except Exception as error:
+        reason = explain(error) or f"It could not be read ({type(error).__name__}: {str(error)[:200]})."
+        return Failure(reason, over_limit=isinstance(error, MemoryError))
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
