@@ -153,8 +153,10 @@ class DocumentList(QTableView):
         return (self._columns[at], descending) if at >= 0 else None
 
     def selected(self) -> Numbers:
-        spans = [self.numbers[span.top() : span.bottom() + 1] for span in self.selectionModel().selection()]
-        return np.unique(np.concatenate([self.numbers[:0], *spans]))
+        selection, chosen = self.selectionModel().selection(), np.zeros(len(self.numbers), bool)
+        for span in map(selection.at, range(selection.count())):
+            chosen[span.top() : span.bottom() + 1] = True
+        return self.numbers[chosen]
 
     def show_numbers(self, numbers: Numbers) -> None:
         """Rows are added or removed at the end, because a reset takes long on a million and loses the place."""
@@ -191,7 +193,7 @@ class DocumentList(QTableView):
             self.setColumnWidth(at, round(_COLUMNS[name][1] * digit))
 
     def _pick(self, index: QModelIndex) -> None:
-        if sum(span.height() for span in self.selectionModel().selection()) <= 1:
+        if len(self.selected()) <= 1:
             self.picked.emit(int(self.numbers[index.row()]))
 
     def _changed(self, changes: set[str]) -> None:

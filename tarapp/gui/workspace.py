@@ -69,7 +69,10 @@ class Workspace(QWidget):
             self._buttons[name].setChecked(True)
 
     def _add_button(self, name: str, shortcut: str) -> None:
-        button = self._buttons[name] = QToolButton(text=name, checkable=True, autoExclusive=True)
+        button = self._buttons[name] = QToolButton()
+        button.setText(name)
+        button.setCheckable(True)
+        button.setAutoExclusive(True)
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
         button.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         button.setIconSize(QSize(24, 24))

@@ -98,7 +98,7 @@ def gain_chart(matter: Matter) -> Chart:
     found = np.concatenate([[0], np.cumsum(coding.responsive[numbers])])
     read, steps = len(numbers), _thinned(len(numbers))
     # The collection's true richness is unknown. What has been found so far is the least it can be.
-    at_random = read * np.count_nonzero(coding.responsive & coding.active) / max(1, np.count_nonzero(coding.active))
+    at_random = read * np.count_nonzero(coding.responsive & coding.active) / (int(coding.active.sum()) or 1)
     reading = (
         f"{found[-1]:,} responsive in {read:,} read. Reading at random would have met about {at_random:,.{int(at_random < 10)}f} of those known."
         if read

@@ -88,7 +88,8 @@ class Uncertain(Queue):
     name, title = "uncertain", "Most uncertain"
 
     def priority(self, catalogue: Catalogue) -> NDArray[Any]:
-        return -np.abs(super().priority(catalogue) - 0.5)
+        nearness: NDArray[Any] = -np.abs(super().priority(catalogue) - 0.5)
+        return nearness
 
 
 class AtRandom(Queue):

@@ -48,7 +48,7 @@ class Register:
         return mask
 
     def history(self, number: int) -> tuple[Event, ...]:
-        return self._histories[self._history_at[number]]
+        return self._histories[int(self._history_at[number])]
 
     def standing(self, numbers: Numbers | list[int]) -> list[Event]:
         """The marks that give these documents their values."""

@@ -131,7 +131,7 @@ class Browser(View):
 
     def _count(self) -> None:
         total = len(self.list.numbers)
-        selected = sum(span.height() for span in self.list.selectionModel().selection())
+        selected = len(self.list.selected())
         self.total.setText(
             f"{selected:,} of {total:,} selected" if selected > 1 else f"{total:,} document{'s' * (total != 1)}"
         )

@@ -126,7 +126,7 @@ class Desk(QObject):
 
         def take_back() -> Served | None:
             marks = marking.undo(self._matter)
-            numbers = self._matter.coding.numbers_of(marks[0]) if marks else []
+            numbers = self._matter.coding.numbers_of(marks[0]).tolist() if marks else []
             said.append(f"Undone: {marking.describe(marks[0])[:80]}" if marks else "There is nothing to undo.")
             if self.review.queue.blind:
                 return self.review.serve() if marks and marks[0].kind not in marking.ASIDES else current

@@ -1,0 +1,189 @@
+import csv
+
+import pytest
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QLineEdit, QPlainTextEdit
+
+from tarapp.gui.review.bulk import BulkCoding
+from tarapp.gui.welcome import NewMatter
+from tarapp.gui.workspace import STEPS
+from tarapp.matter.learning import Learner
+
+TURBINES = ["The turbine blade cracked in test", "Warranty claim for the cracked blade", "Blade coating failed again"]
+OTHER = ["Lunch on Friday at noon", "Parking passes are ready", "Please approve my holiday", "The printer is jammed"]
+
+
+def mailbox(responsive, other):
+    bodies = [f"{TURBINES[at % 3]} unit {at}" for at in range(responsive)]
+    return [f"{OTHER[at % 4]} note {at}" for at in range(other)] + bodies
+
+
+def shown(review):
+    return review.desk.served.number
+
+
+def ranked(user):
+    learner = user.window.session.matter.part(Learner)
+    user.qtbot.waitUntil(lambda: not learner.busy, timeout=60_000)
+    user.settle()
+
+
+@pytest.fixture
+def review(user, matter, add_mail):
+    add_mail(matter, mailbox(6, 14))
+    return user.open(matter, "Review")
+
+
+def test_from_a_new_matter_to_export_and_back(user, tmp_path, write_mail):
+    user.press("Ctrl+N")
+    form = user.dialog(NewMatter)
+    form.name.setText("Acme v Zenith")
+    form.folder.setText(str(tmp_path))
+    form.reviewer.setText("Ada")
+    user.confirm()
+    matter = user.window.session.matter
+    user.choose("Add a folder")
+    user.give_path(write_mail(mailbox(30, 170)))
+    user.confirm()
+    for dialog in user.dialogs():
+        dialog.close()
+    review = user.go("Review")
+    user.qtbot.waitUntil(lambda: review.desk.served is not None)
+    user.press("Ctrl+R")
+    user.dialog().findChild(QPlainTextEdit).setPlainText("All documents about cracked turbine blades")
+    user.confirm()
+    ranked(user)
+
+    made = {}
+    for _ in range(50):
+        responsive = "blade" in review.viewer.text.page.toPlainText().lower()
+        made[review.desk.reading.document.id] = "responsive" if responsive else "not-responsive"
+        user.press("R" if responsive else "N")
+        ranked(user)
+    assert len(made) == 50 and list(made.values()).count("responsive") == 30
+
+    user.press("Ctrl+E")
+    user.give_path(tmp_path / "calls.csv")
+    with (tmp_path / "calls.csv").open(encoding="utf-8-sig") as file:
+        rows = list(csv.DictReader(file))
+    assert len(rows) == 200 and all(0 <= float(row["score"]) <= 1 for row in rows)
+    assert {row["id"]: row["call"] for row in rows if row["call"]} == made
+
+    left_at = shown(review)
+    user.press("Ctrl+W", "Ctrl+O")
+    user.give_path(matter.path)
+    review = user.go("Review")
+    assert shown(review) == left_at
+    user.qtbot.waitUntil(lambda: review.bar.count.text().startswith("30 responsive  ·  20 not  ·  150 unread"))
+
+
+def test_two_keys_before_the_next_document_make_one_call(user, matter, review):
+    user.choose("Responsive")
+    user.settle()
+    review.coding.yes.click()
+    review.coding.no.click()
+    user.settle()
+    assert (matter.coding.responsive.sum(), matter.coding.not_responsive.sum()) == (2, 0)
+
+
+def test_undo_and_going_back(user, matter, review):
+    first = shown(review)
+    user.press("R", "Ctrl+Z")
+    assert (shown(review), matter.coding.call(first)) == (first, None)
+    user.press("N", "B")
+    assert shown(review) == first
+    user.press("S")
+    assert shown(review) != first and matter.coding.call(first) == "not-responsive"
+
+
+def test_marks_stay_with_their_document_and_typing_codes_nothing(user, matter, review):
+    first = shown(review)
+    user.press("T")
+    user.dialog().findChild(QLineEdit).setText("R&D")
+    user.confirm()
+    user.press("P", "H", "1", "E")
+    user.qtbot.keyClicks(review.coding.note, "runs on")
+    user.press("Esc", "R")
+    coding = matter.coding
+    assert (coding.tags(first), coding.notes.value(first), coding.privileged.value(first)) == (
+        ["Hot", "R&D"],
+        "runs on",
+        True,
+    )
+    assert coding.calls.marked.sum() == 1 and not coding.notes.value(shown(review))
+
+
+def test_a_key_codes_nothing_while_another_step_is_on_screen(user, matter, review):
+    user.go("Collect")
+    user.press("R")
+    assert not matter.coding.calls.marked.any()
+
+
+def test_a_responsive_call_offers_the_rest_of_its_family(user, matter, add_mail):
+    add_mail(matter, [*OTHER, {"body": "See these", "attachments": {"a.txt": b"first part", "b.txt": b"second part"}}])
+    review = user.open(matter, "Review")
+    user.window.session.open_document(5)
+    user.settle()
+    user.press("F")
+    assert shown(review) == 6
+    user.press("R")
+    assert shown(review) == 5
+    user.press("N")
+    assert shown(review) == 7
+
+
+def test_a_search_is_listed_counted_highlighted_and_bulk_coded(user, matter, review):
+    user.press("/")
+    user.qtbot.keyClicks(review.browser.search, "cracked blade")
+    user.press("Return")
+    assert review.browser.total.text() == "2 documents"
+    user.press("Shift+R")
+    assert [mark.cursor.selectedText() for mark in review.viewer.text.page.extraSelections()] == ["cracked blade"]
+    user.press("Ctrl+B")
+    user.dialog(BulkCoding).call.setCurrentText("Responsive")
+    assert not matter.coding.responsive.any()
+    user.confirm()
+    assert matter.coding.responsive.sum() == 2 and not matter.coding.calls.read.any()
+    user.press("Ctrl+Z")
+    assert not matter.coding.responsive.any()
+
+
+def test_coding_and_export_outlive_the_model(user, matter, review, monkeypatch, tmp_path):
+    def fail(*_, **__):
+        raise RuntimeError("no convergence")
+
+    monkeypatch.setattr("tarapp.learn.ranker.Ranker.update", fail)
+    user.press("R", "N", "R")
+    user.qtbot.waitUntil(lambda: "coding and export go on" in review.bar.status.text(), timeout=30_000)
+    user.press("Ctrl+E")
+    user.give_path(tmp_path / "calls.csv")
+    assert (tmp_path / "calls.csv").read_text("utf-8").count(",responsive,") == 2
+
+
+def test_a_document_is_never_read_as_markup(user, matter, add_mail):
+    markup = "<img src='/etc/hostname'><b>bold</b>"
+    add_mail(matter, [{"subject": markup, "body": markup}])
+    review = user.open(matter, "Review")
+    labels = [label for label in user.window.findChildren(QLabel) if markup in label.text()]
+    assert labels and all(label.textFormat().name == "PlainText" and "<img" not in label.toolTip() for label in labels)
+    assert markup in review.viewer.text.page.toPlainText()
+
+
+def test_every_action_has_its_own_shortcut_and_every_control_a_name(user, review):
+    keys = {action.text(): action.shortcut().toString() for action in user.window.menus.actions()}
+    assert [text for text, key in keys.items() if not key] == []
+    chords = [f"{action.shortcut().toString()}," for action in user.window.menus.actions()]
+    assert [chord for chord in chords if sum(other.startswith(chord) for other in chords) > 1] == []
+    for name in STEPS:
+        step = user.go(name)
+        fields = [field for kind in (QLineEdit, QComboBox, QPlainTextEdit) for field in step.findChildren(kind)]
+        buttons = [button for button in step.findChildren(QAbstractButton) if not button.text()]
+        ours = [
+            control
+            for control in fields + buttons
+            if control.isVisible() and not control.objectName().startswith("qt_")
+        ]
+        assert [
+            control
+            for control in ours
+            if not control.accessibleName() and type(control.parent()) not in (QLineEdit, QComboBox)
+        ] == []
