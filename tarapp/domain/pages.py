@@ -4,6 +4,8 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from typing import NamedTuple
 
+PAGE_END = "\f"  # follows each page in the text of a PDF or a scan
+
 
 class Box(NamedTuple):
     """In fractions of the page as it is rendered, from its top left corner, so it holds at any resolution."""

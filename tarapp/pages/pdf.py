@@ -20,9 +20,15 @@ if TYPE_CHECKING:
 _PDFIUM = threading.RLock()  # pdfium is not thread-safe, even between documents
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
 _RUN = regex.compile(rf"[{_UNSPACED}]|[^\s\x02{_UNSPACED}]+")
+_UNMAPPED = regex.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\p{Co}\ufffd]")
 _GRID = 1 << 20  # pdfium maps a page to whole device units only
 
 logging.getLogger("pypdfium2").setLevel(logging.ERROR)  # it warns of every XFA form
+
+
+def is_garbled(text: str) -> bool:
+    """A font with no map to Unicode gives control codes and private characters for its letters."""
+    return len(_UNMAPPED.findall(text)) > max(10, len(text) / 12)
 
 
 class PdfPages(Pages):
