@@ -23,6 +23,7 @@ NOTE = "note"
 CULLED = "culled"  # named by the cull, so that each can be reversed alone; True or None
 SEQUESTERED = "sequestered"
 HELD_OUT = "held-out"  # kept out of training
+ASSIGNED = "assigned"  # named by the reviewer
 HOT = "Hot"
 
 
@@ -48,8 +49,12 @@ class Coding:
             self._registers.setdefault((kind, name), Register(self.catalogue.size, self._ledger.undone))
         return self._registers[kind, name]
 
+    def fields(self) -> list[tuple[str, str]]:
+        """The kind and name of each register."""
+        return sorted(self._registers.copy())
+
     def names(self, kind: str) -> list[str]:
-        return sorted(name for of_kind, name in list(self._registers) if of_kind == kind)
+        return [name for of_kind, name in self.fields() if of_kind == kind]
 
     def call(self, number: int) -> Call | None:
         value = self.calls.value(number)
@@ -84,6 +89,15 @@ class Coding:
     def unread(self) -> Mask:
         """In the review, and uncoded or only skipped."""
         return self.uncoded | self.skipped
+
+    @property
+    def with_others(self) -> Mask:
+        """Assigned to other reviewers, and not to the one who is signed in."""
+        theirs, mine = np.zeros(self.catalogue.size, bool), np.zeros(self.catalogue.size, bool)
+        for name in self.names(ASSIGNED):
+            hand = mine if name.casefold().split() == self._ledger.reviewer.casefold().split() else theirs
+            hand |= self.register(ASSIGNED, name).marked
+        return theirs & ~mine
 
     @property
     def culled(self) -> Mask:

@@ -9,7 +9,7 @@ from tarapp.domain.arrays import Numbers
 from tarapp.domain.calls import Call, How
 from tarapp.domain.errors import TarappError
 from tarapp.domain.events import Event
-from tarapp.matter.coding import CALL, HOT, NOTE, PRIVILEGED, TAG, is_mark
+from tarapp.matter.coding import ASSIGNED, CALL, HOT, NOTE, PRIVILEGED, TAG, is_mark
 from tarapp.matter.matter import Matter
 
 ISSUE_TAG = "issue-tag"  # {"name"}: a tag that exists before any document has it
@@ -115,6 +115,8 @@ def describe(mark: Event) -> str:
         return "Privileged" if value else "Not privileged"
     if mark.kind == TAG:
         return f"Tagged {name}" if value else f"Tag {name} removed"
+    if mark.kind == ASSIGNED:  # its value would tell a reviewer which documents are double-coded
+        return f"Assigned to {name}" if value else f"Recalled from {name}"
     if mark.kind == NOTE:
         return f"Note: {value}" if value else "Note removed"
     return mark.kind.replace("-", " ").capitalize() + ("" if value else " (removed)")

@@ -55,7 +55,7 @@ class Queue:
         self.matter = matter
 
     def members(self, coding: Coding) -> Mask:
-        return coding.uncoded & coding.catalogue.has_text
+        return coding.uncoded & coding.catalogue.has_text & ~coding.with_others
 
     def priority(self, catalogue: Catalogue) -> NDArray[Any]:
         learner = self.matter.part(Learner)
@@ -110,7 +110,7 @@ class WithoutText(InOrder):
     when_empty = "No uncoded document lacks text."
 
     def members(self, coding: Coding) -> Mask:
-        return coding.uncoded & ~coding.catalogue.has_text
+        return coding.uncoded & ~coding.catalogue.has_text & ~coding.with_others
 
 
 class Skipped(Queue):

@@ -17,13 +17,14 @@ from tarapp.gui.review.history import show_history
 from tarapp.gui.review.live import LiveCharts
 from tarapp.gui.review.queue_bar import QueueBar
 from tarapp.gui.review.reasons import Reasons
+from tarapp.gui.review.what_next import WhatNext
 from tarapp.gui.session import Session
 from tarapp.gui.view import View
 from tarapp.gui.viewer.viewer import Viewer
-from tarapp.gui.widgets import EmptyState, Slot, button, column, holder, label
+from tarapp.gui.widgets import Slot, column, holder, label
 from tarapp.matter.coding import PRIVILEGED
 from tarapp.matter.learning import Learner
-from tarapp.matter.queues import STANDARD, Opened, Queue
+from tarapp.matter.queues import Opened, Queue
 from tarapp.matter.searching import highlighter
 
 
@@ -36,9 +37,7 @@ class ReviewStep(View):
         self.reasons = Reasons(session, desk, self.viewer, self.coding.reasons)
         self._notice_line = label("", "notice", wrap=True)
         self._notice_line.hide()
-        self._go_on = button("", self._continue, role="primary")
-        self._empty = EmptyState("", "", self._go_on)
-        self._go_on.hide()
+        self._empty = WhatNext(session)
         self._middle = QStackedWidget()
         self._middle.addWidget(self._empty)
         self._middle.addWidget(self.viewer)
@@ -211,34 +210,6 @@ class ReviewStep(View):
         self._notice_line.setText(notice)
         self._notice_line.setVisible(bool(notice))
 
-    def _waiting(self) -> Queue | None:
-        """A standard queue that still has documents."""
-        return next((queue for kind in STANDARD if (queue := kind(self.matter)).remaining()), None)
-
     def _show_empty(self) -> None:
-        if not self.matter.catalogue.present.any():
-            title, advice, verb = (
-                "No documents yet",
-                "Add your client's mailboxes and files, and then review them here.",
-                "Add documents",
-            )
-        elif waiting := self._waiting():
-            title, advice = "This queue is finished", self.desk.review.queue.when_empty
-            verb = f"Go on: {waiting.title.lower()} ({waiting.remaining():,})"
-        else:
-            title, advice, verb = (
-                "Every document has been coded",
-                "Check the review, and then produce.",
-                "Go to Validate",
-            )
-        self._empty.title.setText(title)
-        self._empty.advice.setText(advice)
-        self._go_on.setText(verb)
-        self._go_on.show()
+        self._empty.advise()
         self._middle.setCurrentWidget(self._empty)
-
-    def _continue(self) -> None:
-        if waiting := self._waiting():
-            self._choose(waiting)
-        else:
-            self.session.go("Validate" if self.matter.catalogue.present.any() else "Collect")

@@ -1,0 +1,44 @@
+"""Stands in for the document when the queue has none."""
+
+from functools import partial
+
+from tarapp.gui.session import Session
+from tarapp.gui.widgets import EmptyState, Slot, button
+from tarapp.matter.queues import STANDARD
+from tarapp.matter.review import Review
+
+
+class WhatNext(EmptyState):
+    def __init__(self, session: Session):
+        self._session = session
+        self._step: Slot = lambda: None
+        self.go_on = button("", lambda: self._step(), role="primary")
+        super().__init__("", "", self.go_on)
+        self.go_on.hide()
+
+    def advise(self) -> None:
+        title, advice, verb, self._step = self._advice()
+        self.title.setText(title)
+        self.advice.setText(advice)
+        self.go_on.setText(verb)
+        self.go_on.setVisible(bool(verb))
+
+    def _advice(self) -> tuple[str, str, str, Slot]:
+        session, matter = self._session, self._session.matter
+        validate = "Go to Validate", partial(session.go, "Validate")
+        if not matter.catalogue.present.any():
+            advice = "Add your client's mailboxes and files, and then review them here."
+            return "No documents yet", advice, "Add documents", partial(session.go, "Collect")
+        finished = matter.part(Review).queue
+        if finished.blind and not matter.assigned_to:
+            return "This sample is finished", finished.when_empty, *validate
+        for queue in (kind(matter) for kind in STANDARD):
+            if left := queue.remaining():
+                verb = f"Go on: {queue.title.lower()} ({left:,})"
+                return "This queue is finished", finished.when_empty, verb, partial(session.review, queue)
+        if matter.assigned_to:
+            return "Your assignment is finished", "Choose Team, and then Return my work.", "", lambda: None
+        if out := int((matter.coding.uncoded & matter.coding.with_others).sum()):
+            advice = f"The other {out:,} are out with reviewers. Merge their work from the Team menu."
+            return "Your part is finished", advice, "", lambda: None
+        return "Every document has been coded", "Check the review, and then produce.", *validate
