@@ -1,0 +1,117 @@
+"""How a set of documents divides by custodian, type, domain and date."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import UTC, datetime, time, timedelta
+from itertools import chain
+
+import numpy as np
+
+from tarapp.domain.arrays import Mask, Numbers
+from tarapp.domain.catalogue import KINDS, NO_DATE, Catalogue
+from tarapp.domain.jobs import Job, Progress
+from tarapp.domain.query import Field
+from tarapp.matter.derived import Arrays, Derived, as_array, as_text
+from tarapp.matter.matter import Matter
+from tarapp.store.connection import Store
+from tarapp.store.facts import custodians, participants
+
+_DOMAIN = re.compile(r"@((?:[\w-]+\.)+\w+)")
+_STRAY = 0.005  # of the dated documents, at each end: a few wrong clocks must not flatten the timeline
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    """Names that documents bear, any number each, as pairs of a document and a place in `names`."""
+
+    names: list[str]
+    documents: Numbers
+    labels: Numbers
+
+    def bearing(self, names: set[str]) -> Numbers:
+        return self.documents.compress(np.array([name in names for name in self.names], bool)[self.labels])
+
+    def counts(self, chosen: Mask) -> list[tuple[str, int]]:
+        """Commonest first."""
+        counted = np.bincount(self.labels[np.append(chosen, False).take(self.documents, mode="clip")])
+        order = np.argsort(-counted, kind="stable")[: np.count_nonzero(counted)]
+        return [(self.names[at], int(counted[at])) for at in order.tolist()]
+
+
+@dataclass(frozen=True, slots=True)
+class Period:
+    name: str  # as a search gives it: 2001, 2001-03 or 2001-03-31
+    count: int
+
+
+@dataclass(frozen=True)
+class Facets:
+    counts: dict[Field, list[tuple[str, int]]]
+    periods: list[Period]
+    earlier: int
+    later: int
+    undated: int
+
+
+def _domains(store: Store, visible: Mask) -> Job[Arrays]:
+    numbers, bearers = np.flatnonzero(visible), defaultdict(list)
+    for start in range(0, len(numbers), 2000):
+        yield Progress("Listing domains", start, len(numbers))
+        batch = numbers[start : start + 2000]
+        for number, people in zip(batch.tolist(), participants(store, batch), strict=True):
+            for domain in set(_DOMAIN.findall(people.lower())):
+                bearers[domain].append(number)
+    names = sorted(bearers)
+    return {
+        "names": as_array(" ".join(names)),
+        "documents": np.fromiter(chain.from_iterable(bearers[name] for name in names), np.int32),
+        "labels": np.repeat(np.arange(len(names), dtype=np.int32), [len(bearers[name]) for name in names]),
+    }
+
+
+DOMAINS = Derived(
+    "domains", _domains, lambda saved: Labels(as_text(saved["names"]).split(), saved["documents"], saved["labels"])
+)
+
+
+class _Custodians:
+    def __init__(self, _: Matter):
+        self.known: tuple[Catalogue, Labels] | None = None
+
+
+def custodians_of(matter: Matter) -> Labels:
+    kept, catalogue = matter.part(_Custodians), matter.catalogue
+    if not (known := kept.known) or known[0] is not catalogue:
+        held = custodians(matter.store)
+        labels = np.repeat(np.arange(len(held)), [len(numbers) for numbers in held.values()])
+        known = kept.known = catalogue, Labels(list(held), np.concatenate([labels[:0], *held.values()]), labels)
+    return known[1]
+
+
+def facets(matter: Matter, chosen: Mask) -> Job[Facets]:
+    domains = yield from DOMAINS.get(matter)
+    catalogue = matter.catalogue
+    chosen = catalogue.fit(chosen)
+    kinds = Labels([str(kind) for kind in KINDS], np.arange(catalogue.size), catalogue.kinds.astype(np.int64))
+    labelled = {Field.CUSTODIAN: custodians_of(matter), Field.TYPE: kinds, Field.DOMAIN: domains}
+    dates = catalogue.dates[chosen]
+    dated = np.sort(dates[dates != NO_DATE])
+    names, starts = _periods(matter, dated) if len(dated) else ([], [0])
+    cuts = dated.searchsorted(starts)
+    periods = [Period(name, count) for name, count in zip(names, np.diff(cuts).tolist(), strict=True)]
+    counts = {field: labels.counts(chosen) for field, labels in labelled.items()}
+    return Facets(counts, periods, int(cuts[0]), len(dated) - int(cuts[-1]), len(dates) - len(dated))
+
+
+def _periods(matter: Matter, dated: Numbers) -> tuple[list[str], list[float]]:
+    """The days, months or years that span these dates, and the moments at which they begin and the last one ends."""
+    zone, stray = matter.time_zone, int(len(dated) * _STRAY)
+    ends = np.clip(dated[[stray, -1 - stray]], -(2**33), 2**34).tolist()
+    epoch = datetime.fromtimestamp(0, UTC)
+    first, last = (np.datetime64((epoch + timedelta(seconds=end)).astimezone(zone).date()) for end in ends)
+    days = int((last - first).astype(int))
+    unit = "D" if days <= 62 else "M" if days <= 8 * 365 else "Y"
+    periods = np.arange(first.astype(f"M8[{unit}]"), last.astype(f"M8[{unit}]") + 2)
+    starts = [datetime.combine(day, time(), zone).timestamp() for day in periods.astype("M8[D]").tolist()]
+    return [str(period) for period in periods[:-1]], starts

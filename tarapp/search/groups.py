@@ -1,0 +1,41 @@
+"""Documents sorted into groups, as threads and near duplicates both are."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from tarapp.domain.arrays import Mask, Numbers
+
+
+@dataclass(frozen=True, eq=False)
+class Groups:
+    leaders: Numbers  # for each document number, the lowest number in its group, which may be its own
+
+    def of(self, number: int) -> Numbers:
+        """A document's group, itself included."""
+        known = number < len(self.leaders)
+        return np.flatnonzero(self.leaders == self.leaders[number]) if known else np.array([number])
+
+    def touching(self, mask: Mask) -> Mask:
+        """These documents, and every other in their groups."""
+        leaders = np.r_[self.leaders, np.arange(len(self.leaders), len(mask))][: len(mask)]
+        touched = np.zeros(len(mask), bool)
+        touched[leaders[mask]] = True
+        found: Mask = touched[leaders]
+        return found
+
+    @cached_property
+    def sizes(self) -> Numbers:
+        """The size of each document's group."""
+        return np.bincount(self.leaders)[self.leaders]
+
+
+def linked(size: int, ones: Numbers, others: Numbers) -> Numbers:
+    """The leaders of the groups that these pairs make."""
+    from scipy.sparse import coo_matrix
+    from scipy.sparse.csgraph import connected_components
+
+    labels = connected_components(coo_matrix((np.ones(len(ones), bool), (ones, others)), (size, size)), False)[1]
+    leaders: Numbers = np.unique(labels, return_index=True)[1][labels]
+    return leaders

@@ -1,0 +1,47 @@
+"""What searches filter by and count, for all documents at once."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import orjson
+
+from tarapp.domain.arrays import Numbers
+from tarapp.store.connection import Store
+from tarapp.store.contents import as_json
+
+
+def custodians(store: Store) -> dict[str, Numbers]:
+    """A document belongs to the custodians of its duplicates too."""
+    sql = """SELECT custodian, json_group_array(document) FROM items
+             WHERE document IS NOT NULL AND custodian != '' GROUP BY custodian"""
+    return {name: np.unique(np.array(orjson.loads(listed), np.int64)) for name, listed in store.rows(sql)}
+
+
+def participants(store: Store, numbers: Numbers) -> list[str]:
+    sql = """SELECT json_group_array(concat_ws('; ', sender, recipients, cc, bcc) ORDER BY wanted.key)
+             FROM json_each(?) wanted JOIN documents ON number = wanted.value"""
+    listed: list[str] = store.json(sql, [as_json(numbers)])
+    return listed
+
+
+def email_rows(store: Store, numbers: Numbers) -> list[list[Any]]:
+    """The number, sender, date, subject, message id and references of each."""
+    sql = """SELECT json_group_array(json_array(number, sender, coalesce(date, 0), subject, message_id, answers)
+             ORDER BY wanted.key) FROM json_each(?) wanted JOIN documents ON number = wanted.value"""
+    rows: list[list[Any]] = store.json(sql, [as_json(numbers)])
+    return rows
+
+
+def attachments(store: Store) -> Iterator[tuple[int, int, str]]:
+    """Each attachment's number, its parent's, and what tells it from other files."""
+    yield from store.rows("SELECT number, parent, coalesce(original, key) FROM documents WHERE parent AND NOT stub")
+
+
+def received_bates(store: Store, prefix: str) -> list[tuple[int, str, str]]:
+    """Documents that came with ids which start so, and the number of their last page if a load file gave it."""
+    sql = """SELECT number, upper(source_id), upper(coalesce((SELECT value FROM json_each(fields)
+                WHERE upper(replace(replace(key, ' ', ''), '_', ''))
+                IN ('ENDBATES', 'BATESEND', 'ENDDOC', 'PRODEND')), ''))
+             FROM documents WHERE upper(substr(source_id, 1, length(?1))) = ?1 AND source_id GLOB '*[0-9]'"""
+    return store.rows(sql, [prefix])
