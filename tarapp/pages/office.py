@@ -1,0 +1,94 @@
+"""Converts Office files to PDF with LibreOffice, where it is installed."""
+
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from tarapp.pages.base import UnreadablePages
+
+SECONDS = 180
+_USUAL_PLACES = (
+    "/Applications/LibreOffice.app/Contents/MacOS/soffice",
+    r"C:\Program Files\LibreOffice\program\soffice.exe",
+)
+_SCRIPTING = "/org.openoffice.Office.Common/Security/Scripting"
+_PROVIDERS = (
+    "/org.openoffice.ucb.Configuration/ContentProviders/org.openoffice.ucb.Configuration:ContentProvidersDataSecondaryKeys"
+    "['Local']/SecondaryKeys/org.openoffice.ucb.Configuration:ContentProvidersDataProviderData['Office']/ProviderData"
+)
+_SETTINGS = (
+    (_SCRIPTING, "DisableMacrosExecution", "true"),
+    (_SCRIPTING, "MacroSecurityLevel", "3"),
+    (_SCRIPTING, "DisableActiveContent", "true"),
+    (_SCRIPTING, "BlockUntrustedRefererLinks", "true"),
+    ("/org.openoffice.Office.Writer/Content/Update", "Link", "2"),  # never
+    ("/org.openoffice.Office.Calc/Content/Update", "Link", "1"),  # never
+    ("/org.openoffice.Office.Common/Filter/PDF/Export", "ExportFormFields", "false"),
+)
+
+
+def find_office() -> str | None:
+    return next(filter(None, map(shutil.which, ("soffice", "libreoffice", *_USUAL_PLACES))), None)
+
+
+def profile_settings() -> str:
+    """Macros and links are off."""
+    items = [
+        f'<item oor:path="{path}"><prop oor:name="{name}" oor:op="fuse"><value>{value}</value></prop></item>'
+        for path, name, value in _SETTINGS
+    ]
+    # Some links are followed whatever the settings say. Of two providers for a scheme the later one serves it,
+    # and this one can open nothing on a network.
+    for scheme in ("http", "https", "ftp", "webdav", "webdavs", "vnd.sun.star.webdav", "vnd.sun.star.webdavs", "smb"):
+        values = {"ServiceName": "com.sun.star.ucb.FileContentProvider", "URLTemplate": scheme, "Arguments": ""}
+        props = "".join(f'<prop oor:name="{name}"><value>{value}</value></prop>' for name, value in values.items())
+        items.append(f'<item oor:path="{_PROVIDERS}"><node oor:name="zz{scheme}" oor:op="replace">{props}</node></item>')
+    return f'<?xml version="1.0"?><oor:items xmlns:oor="http://openoffice.org/2001/registry">{"".join(items)}</oor:items>'
+
+
+def to_pdf(data: bytes, file_name: str, scratch: Path) -> bytes:
+    """The profile and every temporary file are made in `scratch`, and thrown away."""
+    office = find_office()
+    if office is None:
+        raise UnreadablePages("LibreOffice is not installed.")
+    with tempfile.TemporaryDirectory(dir=scratch, ignore_cleanup_errors=True) as name:
+        folder = Path(name).resolve()
+        (folder / "profile" / "user").mkdir(parents=True)
+        (folder / "profile" / "user" / "registrymodifications.xcu").write_text(profile_settings(), "utf-8")
+        # Headers and footers can print the file's name, which may be a secret.
+        source = folder / f"document{suffix_of(file_name)}"
+        source.write_bytes(data)
+        command = [office, f"-env:UserInstallation={(folder / 'profile').as_uri()}", "--headless", "--norestore"]
+        command += ["--convert-to", "pdf", "--outdir", str(folder / "out"), str(source)]
+        _run(command, dict.fromkeys(("TMPDIR", "TMP", "TEMP"), str(folder)))
+        converted = folder / "out" / "document.pdf"
+        if not converted.is_file():
+            raise UnreadablePages("LibreOffice could not convert the file.")
+        return converted.read_bytes()
+
+
+def suffix_of(file_name: str) -> str:
+    """The extension, if it is safe to use in a path."""
+    found = re.search(r"\.[A-Za-z0-9]{1,5}\Z", file_name)
+    return found[0].lower() if found else ""
+
+
+def _run(command: list[str], environment: dict[str, str]) -> None:
+    quiet = subprocess.DEVNULL
+    with subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet, env=os.environ | environment) as process:
+        try:
+            process.wait(SECONDS)
+        except subprocess.TimeoutExpired:
+            raise UnreadablePages(f"LibreOffice did not finish within {SECONDS} seconds.") from None
+        finally:
+            if process.poll() is None:  # the program that was started is only a launcher
+                with suppress(psutil.Error):
+                    for child in psutil.Process(process.pid).children(recursive=True):
+                        child.kill()
+                process.kill()
