@@ -18,10 +18,8 @@ _USUAL_PLACES = (
     r"C:\Program Files\LibreOffice\program\soffice.exe",
 )
 _SCRIPTING = "/org.openoffice.Office.Common/Security/Scripting"
-_PROVIDERS = (
-    "/org.openoffice.ucb.Configuration/ContentProviders/org.openoffice.ucb.Configuration:ContentProvidersDataSecondaryKeys"
-    "['Local']/SecondaryKeys/org.openoffice.ucb.Configuration:ContentProvidersDataProviderData['Office']/ProviderData"
-)
+_PROVIDERS = "/org.openoffice.ucb.Configuration/ContentProviders/Local/SecondaryKeys/Office/ProviderData"
+_NETWORK_PROVIDERS = ("3", "4", "4a", "6", "12", "12a", "12b", "43", "999")  # HTTP, WebDAV, FTP, CMIS and GIO
 _SETTINGS = (
     (_SCRIPTING, "DisableMacrosExecution", "true"),
     (_SCRIPTING, "MacroSecurityLevel", "3"),
@@ -43,13 +41,14 @@ def profile_settings() -> str:
         f'<item oor:path="{path}"><prop oor:name="{name}" oor:op="fuse"><value>{value}</value></prop></item>'
         for path, name, value in _SETTINGS
     ]
-    # Some links are followed whatever the settings say. Of two providers for a scheme the later one serves it,
-    # and this one can open nothing on a network.
-    for scheme in ("http", "https", "ftp", "webdav", "webdavs", "vnd.sun.star.webdav", "vnd.sun.star.webdavs", "smb"):
-        values = {"ServiceName": "com.sun.star.ucb.FileContentProvider", "URLTemplate": scheme, "Arguments": ""}
-        props = "".join(f'<prop oor:name="{name}"><value>{value}</value></prop>' for name, value in values.items())
-        items.append(f'<item oor:path="{_PROVIDERS}"><node oor:name="zz{scheme}" oor:op="replace">{props}</node></item>')
-    return f'<?xml version="1.0"?><oor:items xmlns:oor="http://openoffice.org/2001/registry">{"".join(items)}</oor:items>'
+    # A linked style sheet is fetched whatever those settings say, so the means of fetching are taken away too.
+    items += [
+        f'<item oor:path="{_PROVIDERS}"><node oor:name="Provider{name}" oor:op="remove"/></item>'
+        for name in _NETWORK_PROVIDERS
+    ]
+    return (
+        f'<?xml version="1.0"?><oor:items xmlns:oor="http://openoffice.org/2001/registry">{"".join(items)}</oor:items>'
+    )
 
 
 def to_pdf(data: bytes, file_name: str, scratch: Path) -> bytes:

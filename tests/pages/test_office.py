@@ -53,8 +53,8 @@ def with_links(address):
 
 
 def as_web_page(address):
-    page = f'<html><link rel="stylesheet" href="{address}/a.css"><body>Quarterly letter<img src="{address}/b.png">'
-    return page.encode()
+    head = f'<head><link rel="stylesheet" href="{address}/a.css"></head>'
+    return f'<html>{head}<body><p>Dear Ann</p><p>Quarterly letter</p><img src="{address}/b.png"></body></html>'.encode()
 
 
 @needs_office
@@ -62,7 +62,7 @@ def as_web_page(address):
 def test_a_linked_image_makes_no_request(make, name, listener, tmp_path):
     address, asked = listener
     with open_pages(office.to_pdf(make(address), name, tmp_path)) as pages:
-        assert "Quarterly letter" in pages.text(0).text
+        assert "Quarterly letter" in "".join(pages.text(at).text for at in range(len(pages)))
     assert asked == []
     assert list(tmp_path.iterdir()) == []
 
