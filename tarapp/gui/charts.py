@@ -128,7 +128,7 @@ class ChartView(QFrame):
         self._fit()
         signs = {Shape.BARS: "■", Shape.LINE: "━", Shape.POINTS: "●", Shape.GUIDE: "┅"}
         keys = (
-            f"<nobr><span style='color:{theme().colour(s.tone).name()}'>{signs[s.shape]}</span> {html.escape(s.name)}</nobr>"
+            f"<nobr><font color='{theme().colour(s.tone).name()}'>{signs[s.shape]}</font> {html.escape(s.name)}</nobr>"
             for s in chart.series
             if s.name
         )

@@ -66,7 +66,7 @@ class MatterMenu(QObject):
 
     def _confirm_calls(self, calls: CallFile) -> None:
         attested = QCheckBox("I attest that a reviewer read each of these documents")
-        advice = "Imported calls train the ranking. Unless you attest that they were read, they do not count toward proof of recall."
+        advice = "Imported calls train the ranking. They count toward a proof of recall only if they were read."
 
         def apply() -> None:
             work = partial(apply_calls, self._matter, calls, attested.isChecked())

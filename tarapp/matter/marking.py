@@ -15,6 +15,12 @@ from tarapp.matter.matter import Matter
 ISSUE_TAG = "issue-tag"  # {"name"}: a tag that exists before any document has it
 ASIDES = (PRIVILEGED, TAG, NOTE)  # marks that do not move on to the next document
 _TAG_LENGTH = 60
+_WORDING = {
+    "redaction": "Redacted",
+    "release": "Produce with redactions",
+    "produced": "Produced in {name}",
+    "confidentiality": "Legend: {value}",
+}
 
 
 def tag_names(matter: Matter) -> list[str]:
@@ -119,4 +125,5 @@ def describe(mark: Event) -> str:
         return f"Assigned to {name}" if value else f"Recalled from {name}"
     if mark.kind == NOTE:
         return f"Note: {value}" if value else "Note removed"
-    return mark.kind.replace("-", " ").capitalize() + ("" if value else " (removed)")
+    wording = _WORDING.get(mark.kind, mark.kind.replace("-", " ").capitalize())
+    return wording.format(name=name, value=value) if value else f"Removed: {mark.kind.replace('-', ' ')}"

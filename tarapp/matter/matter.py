@@ -111,7 +111,7 @@ class Matter:
     def require_whole(self, doing: str) -> None:
         if self.assigned_to:
             raise TarappError(
-                f"{doing} is done in the lead's matter. This copy holds only the documents assigned to {self.assigned_to}."
+                f"{doing} is done in the lead's matter. This copy holds only the documents of {self.assigned_to}."
             )
 
     @property

@@ -100,7 +100,7 @@ def gain_chart(matter: Matter) -> Chart:
     # The collection's true richness is unknown. What has been found so far is the least it can be.
     at_random = read * np.count_nonzero(coding.responsive & coding.active) / (int(coding.active.sum()) or 1)
     reading = (
-        f"{found[-1]:,} responsive in {read:,} read. Reading at random would have met about {at_random:,.{int(at_random < 10)}f} of those known."
+        f"{found[-1]:,} responsive in {read:,} read. At random, about {at_random:,.0f} of those known would be found."
         if read
         else "The curve starts with your first call."
     )

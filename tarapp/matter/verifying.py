@@ -30,7 +30,8 @@ def verify(matter: Matter) -> Job[Verdict]:
     events = load_events(matter.store)
     faults += chain_faults(events)
     if not matter.assigned_to:
-        lost = (event for event in events if event.body is None)
+        erased = {digest for event in events if event.kind == "purged" for digest in event.payload.get("erased", ())}
+        lost = (event for event in events if event.body is None and event.hash not in erased)
         faults += [f"Event {event.sequence} of copy {event.copy} has lost its content." for event in lost]
     expected, intact = originals_of(matter.store), {}
     for done, (digest, same) in enumerate(check_originals(matter.store)):

@@ -34,7 +34,8 @@ def code(cli, path, tmp_path):
     "table",
     [
         "id,call,privileged,tags\nDOC0000001,not-responsive,,\nDOC0000002,responsive,yes,Hot; Blades\n",
-        'Calls of Monday\n\nID;Call;Privileged;Tags\n\ndoc0000001; Not Responsive ;;\nDOC0000002;RESPONSIVE;Y;"hot;Blades"\n;;;\n',
+        "Calls of Monday\n\nID;Call;Privileged;Tags\n\n"
+        'doc0000001; Not Responsive ;;\nDOC0000002;RESPONSIVE;Y;"hot;Blades"\n;;;\n',
     ],
 )
 def test_calls_are_imported_however_the_table_is_saved(cli, path, code, table):

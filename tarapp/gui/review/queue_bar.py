@@ -45,7 +45,7 @@ class QueueBar(View):
         wording = QPlainTextEdit(request_of(self.matter), tabChangesFocus=True)
         wording.setAccessibleName("Wording of the request")
         wording.setMinimumSize(560, 180)
-        advice = "Paste the request, or describe what is responsive. The ranking starts from these words, and then learns from your calls."
+        advice = "Paste the request, or say what is responsive. The ranking starts there, and learns from your calls."
 
         def save() -> None:
             self.session.tasks.write(partial(set_request, self.matter, wording.toPlainText()))

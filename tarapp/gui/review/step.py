@@ -152,7 +152,7 @@ class ReviewStep(View):
 
     def _cannot_decide(self) -> None:
         if self.desk.served and not self._asks_privilege:
-            consequence = "In a proof of recall it may count against you, as a responsive document that was missed. To put it off, skip it."
+            consequence = "A proof of recall may count it as a responsive document missed. To put it off, skip it."
             confirm(
                 self,
                 "Record that this document cannot be decided?",
