@@ -1,0 +1,82 @@
+"""Makes a page easier to read: even, dark enough, and level."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from PIL import Image, ImageFilter, ImageOps
+
+from tarapp.domain.pages import Box
+
+_SURVEY_PIXELS = 1000  # the long side at which a page's slant is measured
+_STEEPEST = 20  # degrees
+_LEVEL_ENOUGH = 0.6
+
+
+def evened(page: Image.Image) -> Image.Image | None:
+    """Dark print on white, whatever the lighting and however faint. None if the page is blank."""
+    page = page.convert("L")
+    counts = np.cumsum(page.histogram())
+    if np.searchsorted(counts, counts[-1] // 2) < 80 and np.searchsorted(counts, counts[-1] * 0.75) < 110:
+        page = ImageOps.invert(page)
+    coarse = page.reduce(max(1, max(page.size) // 100)).filter(ImageFilter.MaxFilter(5)).filter(ImageFilter.BoxBlur(2))
+    if np.percentile(np.asarray(coarse), 20) < 235:  # grey paper, or a shadow
+        paper = np.maximum(np.asarray(coarse.resize(page.size, Image.Resampling.BILINEAR)), 60)
+        page = Image.fromarray(np.minimum(np.asarray(page, np.uint16) * 255 // paper, 255).astype(np.uint8))
+    counts = np.cumsum(page.histogram())
+    ink, background = (int(np.searchsorted(counts, count)) for count in (min(200, counts[-1] / 500), counts[-1] / 2))
+    if background - ink < 10:
+        return None
+    if ink < 60:
+        return page
+    return page.point([min(255, max(0, (level - ink) * 255 // (background - ink))) for level in range(256)])
+
+
+def despeckled(page: Image.Image) -> Image.Image:
+    return page.filter(ImageFilter.MedianFilter(3)).filter(ImageFilter.GaussianBlur(1))
+
+
+def slant(page: Image.Image) -> float:
+    """Degrees clockwise that level the lines. Level lines pile their ink into the fewest rows."""
+    small = np.asarray(page.reduce(max(1, round(max(page.size) / _SURVEY_PIXELS))), np.int16)
+    # Only where the shade changes, so that dark borders and photographs count for little.
+    edges = (np.abs(np.diff(small, axis=0))[:, 1:] > 40) & (np.abs(np.diff(small, axis=1))[1:] > 10)
+    down, across = np.nonzero(edges)
+    if len(down) < 200:
+        return 0
+    chosen = np.random.default_rng(0).integers(len(down), size=20_000)
+    down, across = (
+        axis[chosen] + np.random.default_rng(seed).random(20_000) for seed, axis in enumerate((down, across))
+    )
+
+    def sharpness(degrees: float) -> float:
+        rows = down * math.cos(math.radians(degrees)) + across * math.sin(math.radians(degrees))
+        return float(np.sum(np.diff(np.bincount(((rows - rows.min()) / 2).astype(np.intp))) ** 2))
+
+    rough = max((step + turn for step in np.arange(-_STEEPEST, _STEEPEST, 0.5) for turn in (0, 90)), key=sharpness)
+    best = float(max(np.arange(rough - 0.5, rough + 0.5, 0.1), key=sharpness))
+    square = round(best / 90) * 90
+    if sharpness(best) < 1.3 * sharpness(0):
+        return 0
+    return square if abs(best - square) < _LEVEL_ENOUGH else best
+
+
+@dataclass(frozen=True)
+class Turned:
+    """A page turned clockwise, which knows where its words stand on the page as it was."""
+
+    image: Image.Image
+    degrees: float
+    size_before: tuple[int, int]
+
+    @classmethod
+    def of(cls, page: Image.Image, degrees: float) -> "Turned":
+        return cls(page.rotate(-degrees, Image.Resampling.BICUBIC, expand=True, fillcolor=255), degrees, page.size)
+
+    def box(self, left: int, top: int, width: int, height: int) -> Box:
+        cosine, sine = math.cos(math.radians(self.degrees)), math.sin(math.radians(self.degrees))
+        left_of_centre, above_centre = left - self.image.width / 2, top - self.image.height / 2
+        corners = [(left_of_centre + x, above_centre + y) for x in (0, width) for y in (0, height)]
+        across = [0.5 + (x * cosine + y * sine) / self.size_before[0] for x, y in corners]
+        down = [0.5 + (y * cosine - x * sine) / self.size_before[1] for x, y in corners]
+        return Box(*(round(min(1, max(0, side)), 5) for side in (min(across), min(down), max(across), max(down))))

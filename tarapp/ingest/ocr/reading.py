@@ -1,0 +1,166 @@
+"""Reads one page. This runs in a worker process."""
+
+import re
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+
+import pytesseract
+from PIL import Image
+
+from tarapp.domain.pages import PageText, Word
+from tarapp.ingest.ocr import tesseract
+from tarapp.ingest.ocr.cleaning import Turned, despeckled, evened, slant
+from tarapp.pages.base import POINTS_PER_INCH, Pages
+from tarapp.pages.opening import open_pages
+from tarapp.text.words import words
+
+_DPI = 300
+_MOST_PIXELS = 40_000_000
+_GOOD = 0.8  # the confidence at which no other way of reading is tried
+_SURE = 75  # Tesseract's confidence in a word, of 100
+_WHOLE_PAGE, _SCATTERED = 3, 11  # Tesseract's page segmentation modes
+
+
+@dataclass(frozen=True, slots=True)
+class Scan:
+    file: Path  # in the matter's private folder, where the temporary files go too
+    page: int
+    languages: Sequence[str]
+    passwords: tuple[str, ...] = ()
+    give_way: bool = False  # to someone who is reviewing
+
+
+@lru_cache(maxsize=1)
+def _opened(file: Path, passwords: tuple[str, ...]) -> Pages:
+    return open_pages(file.read_bytes(), passwords)
+
+
+def read_scan(scan: Scan) -> PageText:
+    pages = _opened(scan.file, scan.passwords)
+    width, height = pages.size(scan.page)
+    own = pages.resolution(scan.page)
+    dpi = own if own and 250 <= own <= 400 else min(_DPI, 2.5 * (own or _DPI))
+    dpi = min(dpi, POINTS_PER_INCH * (_MOST_PIXELS / (width * height)) ** 0.5)
+    usual, tempfile.tempdir = tempfile.tempdir, str(scan.file.parent)
+    try:
+        read = _Reader(scan, round(dpi)).read(pages.render(scan.page, dpi))
+    finally:
+        tempfile.tempdir = usual
+    return _with_own_text(read, pages.text(scan.page))
+
+
+@dataclass(frozen=True)
+class _Attempt:
+    text: PageText
+    degrees: float
+    sure_letters: int
+
+    @property
+    def is_good(self) -> bool:
+        return (self.text.confidence or 0) >= _GOOD and self.sure_letters > 0
+
+
+class _Reader:
+    def __init__(self, scan: Scan, dpi: int) -> None:
+        pytesseract.pytesseract.tesseract_cmd = tesseract.program()
+        self._languages, self._nice = "+".join(scan.languages), 10 if scan.give_way else 0
+        self._options = f"--dpi {max(dpi, 70)}"
+
+    def read(self, original: Image.Image) -> PageText:
+        """Most pages are upright and clean, so they are read once. Each remedy is tried only while reading is poor."""
+        page = evened(original)
+        if page is None:
+            return PageText(confidence=0)
+        level = slant(page)
+        best = self._attempt(page, level)
+        mode = _WHOLE_PAGE
+        if not best.text.words:
+            best = self._attempt(page, level, mode := _SCATTERED)
+        if not best.is_good and best.text.words:
+            for turn in self._likely_turns(page, level):
+                if not best.is_good:
+                    best = _better(best, self._attempt(page, level + turn, mode))
+        if not best.is_good:
+            best = _better(best, self._attempt(despeckled(page), best.degrees))
+        return best.text if best.sure_letters or len(best.text.words) > 30 else PageText(confidence=0)
+
+    def _likely_turns(self, page: Image.Image, level: float) -> list[int]:
+        try:
+            guess = pytesseract.image_to_osd(
+                _uncompressed(Turned.of(page, level).image), config=self._options, nice=self._nice, output_type="dict"
+            )
+        except pytesseract.TesseractError:  # too few letters to tell
+            return [180, 90, 270]
+        if guess["orientation_conf"] < 3:
+            return [180, 90, 270]
+        return [guess["rotate"]] if guess["rotate"] else []
+
+    def _attempt(self, page: Image.Image, degrees: float, mode: int = _WHOLE_PAGE) -> _Attempt:
+        turned = Turned.of(page, degrees)
+        table = pytesseract.run_and_get_output(
+            _uncompressed(turned.image),
+            "tsv",
+            self._languages,
+            f"--psm {mode} {self._options} -c tessedit_create_tsv=1",
+            self._nice,
+        )
+        return _parsed(table, turned)
+
+
+def _uncompressed(image: Image.Image) -> Image.Image:
+    image.format = "BMP"  # pytesseract would spend a tenth of the page's time making a PNG
+    return image
+
+
+def _better(first: _Attempt, second: _Attempt) -> _Attempt:
+    return second if second.sure_letters > first.sure_letters else first
+
+
+def _parsed(table: str, turned: Turned) -> _Attempt:
+    text, last_line = "", None
+    found: list[Word] = []
+    letters = weight = sure = tall = 0.0
+    for row in table.split("\n")[1:]:
+        cells = row.rstrip("\r").split("\t")
+        if len(cells) < 12 or not (word := cells[11].strip()):
+            continue
+        line, confidence = cells[2:5], float(cells[10])
+        if last_line is None:
+            pass
+        elif line == last_line:
+            text += " "
+        elif word[0].islower() and re.search(r"[^\W\d]-$", text[-2:]):  # a word broken between lines
+            text = text[:-1]
+            found[-1] = found[-1]._replace(end=len(text))
+        else:
+            text += "\n" if line[:2] == last_line[:2] else "\n\n"
+        left, top, width, height = map(int, cells[6:10])
+        found.append(Word(len(text), len(text) + len(word), turned.box(left, top, width, height)))
+        text, last_line = text + word, line
+        letters, weight = letters + len(word), weight + len(word) * confidence / 100
+        if confidence >= _SURE and (sum(map(str.isalnum, word)) > 2 or max(word) > "\u2e80"):
+            sure += len(word)
+            tall += len(word) * (height > width and len(word) > 3)
+    # Tesseract reads lines that run down the page without saying so.
+    turn = round(turned.degrees / 90 - (tall > sure / 2)) * 90 % 360
+    return _Attempt(PageText(text, tuple(found), weight / (letters or 1), turn), turned.degrees, int(sure))
+
+
+def _with_own_text(read: PageText, own: PageText) -> PageText:
+    """A PDF page may have a few lines of real text, such as a stamp. Those that OCR got wrong or missed are kept."""
+    from tarapp.pages.pdf import is_garbled
+
+    if is_garbled(own.text) and read.words:
+        return read
+    text, found, seen = read.text, list(read.words), f" {' '.join(words(read.text))} "
+    for line in re.finditer(r".+", own.text):
+        if f" {' '.join(words(line[0]))} " not in seen:
+            text += "\n" if text else ""
+            shift = len(text) - line.start()
+            within = (word for word in own.words if line.start() <= word.start < line.end())
+            found += (Word(word.start + shift, word.end + shift, word.box) for word in within)
+            text += line[0]
+    return replace(read, text=text, words=tuple(found))
