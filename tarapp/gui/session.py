@@ -26,6 +26,7 @@ class Session(QObject):
     list_wanted = Signal(str, object, str)
     queue_wanted = Signal(object)
     document_wanted = Signal(int)
+    button_added = Signal(QAction, str)
     closing = Signal()  # the last chance to save
     _noticed = Signal(object)
 
@@ -37,6 +38,7 @@ class Session(QObject):
         self.queues: list[Callable[[Matter], Queue]] = list(
             STANDARD
         )  # what Review's chooser offers; features add theirs
+        self.buttons: list[tuple[QAction, str]] = []
         self._actions: list[QAction] = []
         self._open = True
         self._noticed.connect(self._pass_on, Qt.ConnectionType.QueuedConnection)
@@ -47,8 +49,8 @@ class Session(QObject):
         self._actions.append(action)
         return action
 
-    def document_action(self, text: str, shortcut: str, slot: Callable[[int], object]) -> QAction:
-        """An entry of the Document menu, for the document on screen in Review."""
+    def document_action(self, text: str, shortcut: str, slot: Callable[[int], object], icon: str = "") -> QAction:
+        """An entry of the Document menu, for the document on screen in Review. With an icon, it has a button too."""
 
         def act() -> None:
             if self.document is None:
@@ -56,7 +58,11 @@ class Session(QObject):
             else:
                 slot(self.document)
 
-        return self.action("Document", text, shortcut, act)
+        action = self.action("Document", text, shortcut, act)
+        if icon:
+            self.buttons.append((action, icon))
+            self.button_added.emit(action, icon)
+        return action
 
     def say(self, message: str) -> None:
         self.window.statusBar().showMessage(message, 8000)

@@ -3,6 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QPlainTextEdit, QPushButton, QWidget
 
 from tarapp.domain.calls import Call
@@ -42,13 +43,18 @@ class CodingPanel(QWidget):
         skip = _keyed("Skip for now", "S", partial(self.called.emit, Call.SKIP), "skip-forward")
         self.privileged = _keyed("Privileged", "P", self.toggle_privileged, "lock-simple")
         self.privileged.setCheckable(True)
-        self._tag_list = column(spacing=4)
+        self._tag_list, self._tools = column(spacing=4), column(spacing=4)
+        for action, icon in session.buttons:
+            self._add_tool(action, icon)
+        session.button_added.connect(self._add_tool)
         self.note = QPlainTextEdit(placeholderText="Note (E)", tabChangesFocus=True)
         self.note.setAccessibleName("Note")
         self.note.setFixedHeight(58)
         self.note.installEventFilter(self)
         new_tag = button("New issue tag…", self.ask_new_tag, "plus", "link")
-        marks = scrolling(column(self.privileged, self._tag_list, new_tag, self.note, self.reasons, None, spacing=4))
+        marks = scrolling(
+            column(self.privileged, self._tag_list, new_tag, self.note, self._tools, self.reasons, None, spacing=4)
+        )
         marks.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setLayout(column(self.state, self.yes, self.no, skip, marks, spacing=6, grow=marks))
         self.setMinimumWidth(200)
@@ -95,6 +101,9 @@ class CodingPanel(QWidget):
         if event.type() is QEvent.Type.FocusOut:
             self.save_note()
         return False
+
+    def _add_tool(self, action: QAction, icon: str) -> None:
+        self._tools.addWidget(_keyed(action.text(), action.shortcut().toString(), action.trigger, icon))
 
     def _shows(self, mark: str) -> bool:
         """In a blind queue, earlier marks would give the earlier call away."""
