@@ -3,7 +3,7 @@
 import os
 import sys
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -25,20 +25,37 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print one JS
 
 def opened(path: Path, write: bool = False, create: bool = False) -> "Matter":
     """The matter, to use in a `with`. Without `write`, it may be open in the window meanwhile."""
+    from tarapp.matter.backups import Backups
     from tarapp.matter.matter import Matter
 
-    passphrase = os.environ.get("TARAPP_PASSPHRASE")
     if create and not path.exists():
-        return Matter.create(path, passphrase)
-    read_only = not (write or create)
+        matter = Matter.create(path, os.environ.get("TARAPP_PASSPHRASE"))
+    else:
+        matter = unlocking(lambda passphrase: Matter.open(path, passphrase, not (write or create)))
+    if later := matter.part(Backups).missing:
+        click.echo(f"A backup holds later work than this file. Get it back with tarapp restore: {later.path}", err=True)
+    return matter
+
+
+def unlocking(attempt: Callable[[str | None], T]) -> T:
+    """Try with TARAPP_PASSPHRASE or with none, and ask at a terminal if one is needed."""
+    passphrase = os.environ.get("TARAPP_PASSPHRASE")
     try:
-        return Matter.open(path, passphrase, read_only)
+        return attempt(passphrase)
     except PassphraseError as error:
         if passphrase:
             raise
         if not sys.stdin.isatty():
             raise PassphraseError(f"{error} Put it in TARAPP_PASSPHRASE.") from error
-    return Matter.open(path, click.prompt("Passphrase", hide_input=True, err=True), read_only)
+    return attempt(click.prompt("Passphrase", hide_input=True, err=True))
+
+
+def new_passphrase() -> str:
+    if passphrase := os.environ.get("TARAPP_NEW_PASSPHRASE"):
+        return passphrase
+    if not sys.stdin.isatty():
+        raise PassphraseError("Put the new passphrase in TARAPP_NEW_PASSPHRASE.")
+    return str(click.prompt("New passphrase", hide_input=True, confirmation_prompt=True, err=True))
 
 
 def run(job: Job[T]) -> T:

@@ -4,7 +4,7 @@ import os
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,16 +15,35 @@ from sqlite_utils import Database
 from tarapp.domain.errors import TarappError
 from tarapp.store import file
 from tarapp.store.migrations import migrate
+from tarapp.store.places import Place, place_of, signposted
 
 _IDLE_SECONDS = 2
 _CODING_SECONDS = 60
+_NOT_A_MATTER = (
+    "{name} is not a matter, but a work packet, returned work or a backup. "
+    "Open it in the window, or with tarapp open-packet, merge or restore."
+)
 
 
 class Store:
-    """Any thread may use it."""
+    """Any thread may use it.
 
-    def __init__(self, path: Path, passphrase: str | None = None, create: bool = False, read_only: bool = False):
+    On a computer's own disk it keeps a write-ahead log. Anywhere else that log could be parted from the file, or read
+    by two computers, so each transaction is written into the file itself and all threads share one connection.
+    """
+
+    def __init__(
+        self,
+        path: Path,
+        passphrase: str | None = None,
+        create: bool = False,
+        read_only: bool = False,
+        key: str | None = None,  # in place of the passphrase, if it has been derived already
+    ):
         self.path, self.read_only = path.resolve(), read_only
+        self.place = place_of(self.path)
+        self._one_connection = self.place is not Place.LOCAL and not read_only
+        self._connections = ExitStack()
         self._readers: list[Database] = []
         self._reader_options = "mode=rw"
         self._turn = threading.RLock()
@@ -37,13 +56,16 @@ class Store:
                 self._claim(opened)
                 if self.path.exists():
                     raise TarappError(f"{self.path.name} already exists. Open it, or choose another name.")
-                self.key = file.new_key(passphrase) if passphrase else None
+                self.key = file.new_key(passphrase) if passphrase else key
                 file.create(self.path, self.key)
             else:
-                self.key = file.unlock(self.path, passphrase)
+                if self.path.is_file() and file.is_parcel(self.path):
+                    raise TarappError(_NOT_A_MATTER.format(name=self.path.name))
+                self.key = file.unlock(self.path, passphrase, [key] if key else [])
                 if not read_only:
                     self._claim(opened)
-            self._connect(opened)
+            opened.callback(self.disconnect)
+            self._connect(self._connections)
             self._opened = opened.pop_all()
 
     @property
@@ -85,6 +107,12 @@ class Store:
         if self._writing_thread == threading.get_ident():
             yield self._writer
             return
+        if self._one_connection:
+            with self._turn:  # start between transactions
+                pass
+            with file.explained(self.path):
+                yield self._writer
+            return
         with file.explained(self.path):
             try:
                 db = self._readers.pop()
@@ -96,16 +124,27 @@ class Store:
             finally:
                 self._readers.append(db)
 
+    @contextmanager
+    def snapshot(self) -> Iterator[Database]:
+        """A connection to copy from. Writing through another one meanwhile does not make the copy start again."""
+        with self.read() as db, nullcontext() if self._one_connection else db.atomic():
+            db.execute("SELECT count(*) FROM settings").fetchall()
+            yield db
+
     def rows(self, sql: str, parameters: Sequence[object] = ()) -> list[tuple[Any, ...]]:
-        with self.read() as db:
+        with self._turn if self._one_connection else nullcontext(), self.read() as db:
             return db.execute(sql, parameters).fetchall()
 
     def json(self, sql: str, parameters: Sequence[object] = ()) -> Any:
         """The one JSON value that `sql` selects. Beside a busy thread, this is far quicker than many rows."""
         return orjson.loads(self.rows(sql, parameters)[0][0])
 
-    def close(self) -> None:
+    def disconnect(self) -> None:
+        """Let go of the file, but still keep other writers out until `close`."""
         self._closed.set()
+        self._connections.close()
+
+    def close(self) -> None:
         self._opened.close()
 
     def _claim(self, opened: ExitStack) -> None:
@@ -121,6 +160,8 @@ class Store:
             opened.enter_context(FileLock(f"{self.path}-lock", timeout=0, thread_local=False))
         except Timeout:
             raise TarappError(f"{self.path.name} is open in another copy of tarapp. Close it there first.") from None
+        if self.place in (Place.NETWORK, Place.SYNCED):
+            opened.enter_context(signposted(self.path))
 
     def _writable(self) -> bool:
         return all(os.access(place, os.W_OK) for place in (self.path.parent, self.path) if place.exists())
@@ -138,8 +179,14 @@ class Store:
         opened.callback(self._writer.close)
         opened.callback(self._close_readers)
         migrate(self._writer, self.path, self.key)
-        self._writer.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -65536;")
+        journal, care = ("DELETE", "EXTRA") if self._one_connection else ("WAL", "FULL")
+        self._writer.executescript(
+            f"PRAGMA journal_mode = {journal}; PRAGMA synchronous = {care}; PRAGMA cache_size = -65536;"
+            f"PRAGMA fullfsync = {self._one_connection};"  # or macOS leaves writes in the drive's cache
+        )
         file.add_missing_tables(self._writer)
+        if self._one_connection:
+            return
         tidier = threading.Thread(target=self._checkpoint_when_idle, name="checkpoint", daemon=True)
         tidier.start()
         opened.callback(tidier.join)

@@ -1,8 +1,9 @@
 """Makes, recognises and unlocks a matter file."""
 
+import os
 import secrets
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
 from hashlib import pbkdf2_hmac
 from pathlib import Path
 
@@ -14,9 +15,11 @@ from tarapp.domain.errors import PassphraseError, TarappError
 APPLICATION_ID = int.from_bytes(b"TARP")
 FORMAT = 1
 PAGE_BYTES = 16384
+PARCEL_MARK = b"tarapp parcel"  # ends a packet, returned work or a backup
 _PLAIN = b"SQLite format 3\0"
 # An encrypted file shows nothing but its salt, so the salt's first bytes are what tell it from noise.
 _ENCRYPTED = b"TARP"
+_JOURNALS = ("-wal", "-shm", "-journal")
 _KEY_ROUNDS = 256_000  # SQLCipher 4's own, so that its tools open the file with the passphrase
 
 _CAUSES = {
@@ -48,8 +51,12 @@ def new_key(passphrase: str, salt: bytes = b"") -> str:
     return f"x'{pbkdf2_hmac('sha512', passphrase.encode(), salt, _KEY_ROUNDS, 32).hex()}{salt.hex()}'"
 
 
-def unlock(path: Path, passphrase: str | None) -> str | None:
-    """The key of an encrypted file, or None for a plain one."""
+def salt_of(key: str) -> bytes:
+    return bytes.fromhex(key[-33:-1])
+
+
+def unlock(path: Path, passphrase: str | None, known: Iterable[str] = ()) -> str | None:
+    """The key of an encrypted file, or None for a plain one. A `known` key with its salt needs no passphrase."""
     if not path.is_file():
         raise TarappError(f"There is no matter at {path}.")
     with path.open("rb") as file:
@@ -58,6 +65,8 @@ def unlock(path: Path, passphrase: str | None) -> str | None:
         return None
     if not start.startswith(_ENCRYPTED):
         raise TarappError(f"{path.name} is not a tarapp matter.")
+    if key := next((key for key in known if salt_of(key) == start), None):
+        return key
     if not passphrase:
         raise PassphraseError(f"{path.name} needs its passphrase.")
     return new_key(passphrase, start)
@@ -82,19 +91,55 @@ def connect(path: Path, key: str | None, options: str = "mode=rw") -> Database:
     return Database(connection, execute_plugins=False, strict=True)
 
 
-def create(path: Path, key: str | None) -> None:
-    """Write an empty matter. It takes its name only when it is whole."""
-    unfinished = path.with_name(path.name + "-new")
-    unfinished.unlink(missing_ok=True)
+def is_parcel(path: Path) -> bool:
+    with path.open("rb") as file:
+        file.seek(max(file.seek(0, os.SEEK_END) - len(PARCEL_MARK), 0))
+        return file.read() == PARCEL_MARK
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A place to write a database, which takes the name `path` only when it is whole and on the disk."""
+    if not path.parent.is_dir():
+        raise TarappError(f"There is no folder {path.parent}.")
+    unfinished = path.resolve().with_name(f"{path.name}.unfinished")
+    _remove(unfinished, "", *_JOURNALS)
     try:
-        with closing(connect(unfinished, key, "mode=rwc")) as db:
-            if not key:
-                db.execute(f"PRAGMA page_size = {PAGE_BYTES}")
-            db.executescript(f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT};")
-            add_missing_tables(db)
+        with explained(path):
+            yield unfinished
+        _flush(unfinished, os.O_RDWR)
+        _remove(path, *_JOURNALS)  # the journal of an earlier file of this name would be played into the new one
         unfinished.replace(path)
+        with suppress(OSError):  # Windows, and some shares, cannot flush a folder
+            _flush(path.parent, os.O_RDONLY)
     finally:
-        unfinished.unlink(missing_ok=True)
+        _remove(unfinished, "", *_JOURNALS)
+
+
+def _remove(path: Path, *endings: str) -> None:
+    for ending in endings:
+        Path(f"{path}{ending}").unlink(missing_ok=True)
+
+
+def _flush(path: Path, mode: int) -> None:
+    descriptor = os.open(path, mode)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def create(path: Path, key: str | None) -> None:
+    """Write an empty matter."""
+    with replacing(path) as unfinished, closing(connect(unfinished, key, "mode=rwc")) as db:
+        if not key:
+            db.execute(f"PRAGMA page_size = {PAGE_BYTES}")
+        db.executescript(f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT};")
+        add_missing_tables(db)
+
+
+def backups_folder(path: Path) -> Path:
+    return Path(f"{path}-backups")
 
 
 def format_of(db: Database, path: Path) -> int:

@@ -13,11 +13,13 @@ STEPS: dict[int, Callable[[Database], object]] = {}
 
 
 def migrate(db: Database, path: Path, key: str | None) -> None:
-    """Keep a full copy beside the matter, then take every step or none."""
+    """Keep a full copy with the matter's backups, then take every step or none."""
     version = file.format_of(db, path)
     if version == file.FORMAT:
         return
-    with closing(file.connect(path.with_stem(f"{path.stem} (format {version})"), key, "mode=rwc")) as copy:
+    kept = file.backups_folder(path) / f"format {version}.tarproj"
+    kept.parent.mkdir(exist_ok=True)
+    with file.replacing(kept) as unfinished, closing(file.connect(unfinished, key, "mode=rwc")) as copy:
         db.conn.backup(copy.conn)
     with db.atomic():
         for step in range(version, file.FORMAT):
