@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
+from typing import Any
 
 
 class Disposition(StrEnum):
@@ -61,6 +62,8 @@ class Part:
 
     name: str
     data: bytes
+    excluded: str = ""  # why it is no document, as for a signature's logo
+    missing: str = ""  # why its content could not be had
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,3 +79,39 @@ class Extraction:
     hidden: tuple[str, ...] = ()  # content that a print would not show, such as "comments"
     scanned_pages: tuple[int, ...] = ()  # pages that need OCR, counted from 0
     fields: Mapping[str, str] = field(default_factory=dict)  # further metadata, shown but not learnt from
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """One thing that a source held, and what became of it."""
+
+    disposition: Disposition
+    document: int | None  # itself, the one that it duplicates, or the one that it came inside
+    custodian: str
+    source_path: str
+    detail: str
+
+
+@dataclass(frozen=True, slots=True)
+class Totals:
+    documents: int = 0
+    duplicates: int = 0
+    containers: int = 0
+    excluded: int = 0
+    problems: int = 0  # among the documents
+    already: int = 0  # met before, and so not counted again
+    updated: int = 0  # by an overlay or a password
+
+    @property
+    def items(self) -> int:
+        return self.documents + self.duplicates + self.containers + self.excluded
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    id: int
+    path: str
+    custodian: str  # as it was given; empty if custodians came from its folders
+    added: datetime
+    finished: bool
+    layouts: list[dict[str, Any]]

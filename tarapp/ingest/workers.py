@@ -1,5 +1,6 @@
 """Runs work in other processes, with a time and memory limit, so that a crash or a hang costs one task."""
 
+import errno
 import multiprocessing
 import os
 import signal
@@ -9,13 +10,13 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any, Self, TypeVar
 
 import psutil
 
-from tarapp.domain.errors import explain
+from tarapp.domain.errors import TarappError, explain
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -23,6 +24,8 @@ SECONDS = 300
 MEMORY = 3 << 30
 _WATCH_SECONDS = 0.05
 _IDLE_SECONDS = 10  # a worker outlives its pool by this long, since starting one takes a good part of a second
+_TASK, _STEP, _BEATS = range(3)
+_place: Any = [0, 0, 0]  # where this process has got to; in a worker, its parent can read it
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +34,14 @@ class Failure:
 
     reason: str  # a sentence for the user
     over_limit: bool = False
+    step: int = 0  # what the task last gave to `begin_step`
+    disk_full: bool = False
+
+
+def begin_step(label: int) -> None:
+    """Called by a task of many steps. Each has the whole time limit, and a failure says which was under way."""
+    _place[_STEP] = label
+    _place[_BEATS] += 1
 
 
 class Workers:
@@ -57,6 +68,8 @@ class Workers:
         return self._minders.submit(self._run, function, tasks)
 
     def _run(self, function: Callable[[T], R], tasks: list[T]) -> list[R | Failure]:
+        if not tasks:
+            return []
         worker = _Worker.hire()
         try:
             outcome = self._watch(worker, function, tasks)
@@ -67,15 +80,19 @@ class Workers:
             worker.release()
             return outcome
         worker.kill()
-        if len(tasks) == 1 or self._closed.is_set():
+        if self._closed.is_set():
             return [outcome] * len(tasks)
-        return [self._run(function, [task])[0] for task in tasks]  # to find the one that is at fault
+        if (at := worker.place[_TASK]) < 0:
+            raise TarappError("A worker process could not start. Close other programs, then try again.")
+        failure = replace(outcome, step=worker.place[_STEP])
+        return [*self._run(function, tasks[:at]), failure, *self._run(function, tasks[at + 1 :])]
 
     def _watch(self, worker: "_Worker", function: Callable[[T], R], tasks: list[T]) -> list[R | Failure] | Failure:
+        worker.place[_TASK], beats, ticks = -1, 0, 0
         try:
             worker.pipe.send((function, tasks))
             # Ticks are counted, not the clock, so that a laptop's sleep is not taken for a hang.
-            for _ in range(int(self._seconds / _WATCH_SECONDS)):
+            while ticks * _WATCH_SECONDS < (self._seconds if worker.place[_TASK] >= 0 else SECONDS):
                 if worker.pipe.poll(_WATCH_SECONDS):
                     results: list[R | Failure] = worker.pipe.recv()
                     return results
@@ -83,6 +100,8 @@ class Workers:
                     return Failure("It was cancelled.")
                 if worker.process.memory_info().rss > self._memory:
                     return Failure(f"Reading it took more than {self._memory >> 20:,} MB of memory.", over_limit=True)
+                ticks = ticks + 1 if beats == worker.place[_BEATS] else 0
+                beats = worker.place[_BEATS]
         except (EOFError, OSError, psutil.Error):
             return Failure("It crashed the program that was reading it.")
         return Failure(f"Reading it took more than {self._seconds:g} seconds.", over_limit=True)
@@ -108,7 +127,8 @@ class _Worker:
     def __init__(self) -> None:
         context = multiprocessing.get_context("spawn")
         self.pipe, theirs = context.Pipe()
-        self._child = context.Process(target=_serve, args=(theirs,), daemon=True)
+        self.place: Any = context.RawArray("q", 3)
+        self._child = context.Process(target=_serve, args=(theirs, self.place), daemon=True)
         self._child.start()
         theirs.close()
         self.process = psutil.Process(self._child.pid)
@@ -137,7 +157,9 @@ class _Worker:
         self.pipe.close()
 
 
-def _serve(pipe: Any) -> None:
+def _serve(pipe: Any, place: Any) -> None:
+    global _place
+    _place = place
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.environ.update(OMP_THREAD_LIMIT="1", OPENBLAS_NUM_THREADS="1")
     with open(os.devnull, "w") as nowhere:  # noqa: PTH123 - parsers print warnings that quote the client's text
@@ -147,16 +169,20 @@ def _serve(pipe: Any) -> None:
     with suppress(EOFError, OSError):
         while pipe.poll(_IDLE_SECONDS):
             function, tasks = pipe.recv()
-            pipe.send([_attempt(function, task) for task in tasks])
+            pipe.send([_attempt(function, *task) for task in enumerate(tasks)])
             del tasks
 
 
-def _attempt(function: Callable[[T], R], task: T) -> R | Failure:
+def _attempt(function: Callable[[T], R], at: int, task: T) -> R | Failure:
+    _place[_TASK] = at
+    begin_step(0)
     try:
         return function(task)
     except Exception as error:
         reason = explain(error) or f"It could not be read ({type(error).__name__}: {str(error)[:200]})."
-        return Failure(reason, over_limit=isinstance(error, MemoryError))
+        return Failure(
+            reason, isinstance(error, MemoryError), _place[_STEP], getattr(error, "errno", 0) == errno.ENOSPC
+        )
 
 
 def _end_with_parent() -> None:

@@ -33,7 +33,7 @@ def file_encoding(path: Path) -> str:
             return "cp1252"
         while block.isascii() and b"\0" not in block and (block := file.read(_BLOCK) + file.readline(_BLOCK)):
             pass
-    return encoding_of(block) if block else "utf-8"
+    return encoding_of(block) or "utf-8"
 
 
 def delimited(path: Path, encoding: str, separator: str, quote: str) -> Iterator[Row]:

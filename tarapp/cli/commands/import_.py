@@ -1,0 +1,74 @@
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import click
+
+from tarapp.cli.common import PATH, emit, json_option, matter_argument, opened, run
+from tarapp.domain.errors import TarappError
+from tarapp.loadfile.fields import Field, field_named
+from tarapp.loadfile.layout import Layout, propose
+
+
+@click.command("import")
+@matter_argument
+@click.argument("sources", metavar="SOURCE...", type=PATH, nargs=-1, required=True)
+@click.option("--custodian", help="Whose files these are. Without it, each top folder names a custodian.")
+@click.option("--password", "passwords", multiple=True, help="For encrypted files. May be repeated.")
+@click.option("--no-ocr", is_flag=True, help="Leave scans to be read later.")
+@click.option("--field", "fields", multiple=True, metavar="COLUMN=FIELD", help="What a load file's column holds.")
+@click.option("--dates", type=click.Choice(["day-first", "month-first"]), help="How a load file writes 01/02/2024.")
+@click.option("--overlay", is_flag=True, help="Update the documents that a load file's rows name, and add none.")
+@click.option("--preview", is_flag=True, help="Show how the load files would be read, and import nothing.")
+@json_option
+def command(
+    path: Path,
+    sources: tuple[Path, ...],
+    custodian: str | None,
+    passwords: tuple[str, ...],
+    no_ocr: bool,
+    fields: tuple[str, ...],
+    dates: str | None,
+    overlay: bool,
+    preview: bool,
+    as_json: bool,
+) -> None:
+    """Add folders, mailboxes, archives and load files to a matter, which is created if it is missing."""
+    from tarapp.matter.importing import import_sources, load_files_in
+
+    layouts = load_files_in(sources)
+    for source, found in layouts.items():
+        if (fields or overlay) and not found and source.is_file():
+            found = [propose(source.resolve())]
+        layouts[source] = [_adjusted(layout, fields, dates, overlay) for layout in found]
+    every = [layout for found in layouts.values() for layout in found]
+    if (fields or overlay) and not every:
+        raise TarappError("--field and --overlay need a load file, and none was found.")
+    if preview:
+        emit([row for layout in every for row in _mapping(layout)], as_json)
+        return
+    for layout in every:
+        layout.check()
+        if layout.note:
+            click.echo(layout.note, err=True)
+    with opened(path, create=True) as matter:
+        totals = run(import_sources(matter, sources, custodian, passwords, layouts))
+    emit({"items": totals.items, **asdict(totals)}, as_json)
+
+
+def _adjusted(layout: Layout, fields: tuple[str, ...], dates: str | None, overlay: bool) -> Layout:
+    for column, _, field in (choice.rpartition("=") for choice in fields if layout.columns):
+        layout = layout.with_field(column, field_named(field))
+    return replace(layout, overlay=overlay, day_first=None if dates is None else dates == "day-first")
+
+
+def _mapping(layout: Layout) -> list[dict[str, str | Field]]:
+    sample = layout.sample()
+    return [
+        {
+            "file": layout.path.name,
+            "column": column,
+            "field": field,
+            "example": next((row[at][:60] for row in sample if row[at]), ""),
+        }
+        for at, (column, field) in enumerate(zip(layout.columns, layout.fields, strict=True))
+    ]

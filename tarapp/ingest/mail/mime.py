@@ -1,0 +1,220 @@
+"""Internet messages: EML, the files of a maildir, the messages of an MBOX, and MHTML."""
+
+import io
+import mimetypes
+import re
+from dataclasses import dataclass, field
+from email.message import Message
+from email.utils import collapse_rfc2231_value
+
+from tarapp.domain.items import Extraction, Kind, Part, Problem
+from tarapp.ingest import limits
+from tarapp.ingest.mail.headers import header_of, in_charset, readable
+from tarapp.ingest.web import read_html
+from tarapp.loadfile.encoding import decode
+from tarapp.text.words import words
+
+TNEF = b"\x78\x9f\x3e\x22"
+KINDS = {"urn:content-classes:appointment": Kind.CALENDAR, "urn:content-classes:person": Kind.CONTACT}
+MISSING = "X-Content-Missing"  # on a part that an Outlook store names but does not hold
+_PREAMBLE = re.compile(rb"(?:\xef\xbb\xbf)?\s{0,99}(?:>?From [^\n]*\n|\d+ *\n)?")  # of an MBOX, or Apple Mail
+_FIELD = re.compile(r"^([!-9;-~]+)[ \t]*:[ \t]*(.*(?:\n[ \t].*)*)|^.+", re.MULTILINE)
+_END_OF_HEAD = re.compile(rb"\n\r*\n")
+_FIRST_FIELD = re.compile(rb"[!-9;-~]+[ \t]*:")
+_USUAL = re.compile(rb"(?im)^(from|to|cc|subject|date|message-id|received|mime-version|return-path|content-type) ?:")
+_TECHNICAL = {b"message-id", b"received", b"mime-version", b"return-path", b"content-type"}
+_SHOWN = ("reply-to", "sender", "importance", "sensitivity", "x-gmail-labels")
+_SIGNATURES = ("pkcs7-signature", "pgp-signature", "pgp-encrypted")
+_BODIES = ("text/plain", "text/html", "text/enriched", "text/rfc822-headers", "message/delivery-status")
+_TYPES = mimetypes.MimeTypes()  # Python's own table, which is the same on every computer
+
+
+def is_mail(name: str, data: bytes) -> bool:
+    start = _start(data)
+    if not _FIRST_FIELD.match(data, start):
+        return False
+    end = _END_OF_HEAD.search(data, start, start + 200_000)
+    found = {field.lower() for field in _USUAL.findall(data[start : end.start() if end else start + 200_000])}
+    if name.lower().endswith((".eml", ".emlx", ".mht", ".mhtml")):
+        return bool(found)
+    # A memo begins with To and From as well.
+    return len(found) > 1 and (not name.lower().endswith(".txt") or bool(found & _TECHNICAL))
+
+
+def _start(data: bytes) -> int:
+    preamble = _PREAMBLE.match(data)
+    return preamble.end() if preamble else 0
+
+
+@dataclass
+class Content:
+    """What the parts of a message come to."""
+
+    texts: list[str] = field(default_factory=list)
+    html: list[str] = field(default_factory=list)
+    parts: list[Part] = field(default_factory=list)
+    problem: Problem | None = None
+    detail: str = ""
+
+
+def read_mail(data: bytes) -> Extraction:
+    values, content = _read(data)
+    kind = KINDS.get(values.get("content-class", "").strip(), Kind.EMAIL)
+    header = header_of(values)
+    if not header.to and values.get("content-type", "").lower().startswith("multipart/related"):
+        kind = Kind.WEB_PAGE if "@" not in header.sender else kind
+    text = "\n\n".join(filter(None, map(str.strip, content.texts))).replace("\r\n", "\n")
+    fields = {name.title(): readable(values[name]) for name in _SHOWN if name in values}
+    return Extraction(kind, text, header, tuple(content.parts), content.problem, content.detail, fields=fields)
+
+
+def mail_html(data: bytes) -> str | None:
+    return "<hr>".join(_read(data)[1].html) or None
+
+
+def _read(data: bytes) -> tuple[dict[str, str], Content]:
+    values, body = _split(data[_start(data) :])
+    content = Content()
+    _gather(values, body, content, 0)
+    return values, content
+
+
+def _split(data: bytes) -> tuple[dict[str, str], bytes]:
+    """A part's headers and its body. The standard parser is ten times slower, and rewrites attached mail."""
+    if not _FIRST_FIELD.match(data):
+        return {}, data
+    end = _END_OF_HEAD.search(data)
+    head, body = (data[: end.start()], data[end.end() :]) if end else (data, b"")
+    values: dict[str, str] = {}
+    stray = []
+    for match in _FIELD.finditer(head.decode() if head.isascii() and b"\x1b" not in head else decode(head)):
+        name, value = match.groups()
+        if name is None:  # a body that no empty line sets apart, or a badly folded header
+            stray.append(match[0])
+        elif (name := name.lower()) not in values:
+            values[name] = value.rstrip()
+        elif name in ("to", "cc", "bcc"):
+            values[name] += f", {value}"
+    if stray and values.get("content-transfer-encoding", "").lower() != "base64":
+        body = "\n".join([*stray, ""]).encode() + body
+    return values, body
+
+
+def _gather(values: dict[str, str], body: bytes, content: Content, depth: int, usual: str = "text/plain") -> None:
+    part = Message()
+    part.set_default_type(usual)
+    for name in ("content-type", "content-disposition", "content-transfer-encoding"):
+        if name in values:
+            part[name] = " ".join(values[name].split())
+    kind = part.get_content_type()
+    if kind.startswith("multipart/"):
+        if _gather_many(part, body, content, depth):
+            return
+        kind = "text/plain"
+    if part.get("content-transfer-encoding", "7bit").lower() not in ("7bit", "8bit", "binary"):
+        part.set_payload(body.decode("ascii", "surrogateescape"))
+        body = bytes(part.get_payload(decode=True))  # type: ignore[arg-type]
+    name = _file_name(part) if "name" in f"{part['content-type']}{part['content-disposition']}".lower() else ""
+    attached = part.get_content_disposition() == "attachment"
+    if kind in _BODIES and not attached and not (name and depth):
+        text = in_charset(body, part.get_content_charset())
+        if kind == "text/html":
+            content.html.append(text)
+        content.texts.append(read_html(text).text if kind == "text/html" else text)
+    elif body.startswith(TNEF):
+        _gather_tnef(name, body, content, depth)
+    elif kind.endswith("pkcs7-mime") and (signed := _signed_content(body)) and depth < limits.DEPTH:
+        _gather(*_split(signed), content, depth + 1)
+    elif kind.endswith("pkcs7-mime"):
+        content.problem, content.detail = Problem.ENCRYPTED, "It is encrypted to its recipient's certificate (S/MIME)."
+    else:
+        location = readable(values.get("content-location", ""))
+        name = name or location.partition("?")[0].rpartition("/")[2][:100]
+        name = name or f"Attachment {len(content.parts) + 1}{_TYPES.guess_extension(kind) or ''}"
+        inline = bool(location) or not attached or ("content-id" in values and bool(re.match(r"image\d+\.", name)))
+        excluded = _decoration(kind, body, bool(location)) if inline or kind.endswith(_SIGNATURES) else ""
+        content.parts.append(Part(name, body, excluded, readable(values.get(MISSING.lower(), ""))))
+
+
+def _gather_many(part: Message, body: bytes, content: Content, depth: int) -> bool:
+    boundary = (part.get_boundary() or "").encode(errors="replace")
+    pieces = re.split(rb"\n--" + re.escape(boundary) + rb"(--)?[ \t]*\r*(?=\n|\Z)", b"\n" + body)
+    if not boundary or len(pieces) == 1:
+        return False
+    if depth >= limits.DEPTH:
+        content.problem, content.detail = Problem.TOO_LARGE, f"Its parts nest more than {limits.DEPTH} deep."
+        return True
+    subtype, results = part.get_content_subtype(), []
+    if not any(pieces[1::2]) and pieces[-1].strip():
+        content.problem, content.detail = Problem.INCOMPLETE, "The message breaks off before its end."
+    if subtype == "encrypted":
+        content.problem, content.detail = Problem.ENCRYPTED, "It is encrypted to its recipient's key (PGP)."
+    for piece in pieces[2::2]:  # what follows the last boundary is read too: gateways put notices there
+        if piece.strip():
+            result = Content() if subtype == "alternative" else content
+            usual = "message/rfc822" if subtype == "digest" else "text/plain"
+            values, inner = _split(piece[1:].removesuffix(b"\r"))
+            _gather(values, inner if values else inner.lstrip(b"\r\n"), result, depth + 1, usual)
+            results.append(result)
+    if subtype == "alternative":
+        content.texts += _fullest(["\n\n".join(result.texts) for result in results])
+        for result in results:
+            content.html += result.html
+            content.parts += result.parts
+            if result.problem:
+                content.problem, content.detail = result.problem, result.detail
+    return True
+
+
+def _fullest(versions: list[str]) -> list[str]:
+    """One version of a body if it holds the words of the others, and otherwise all of them."""
+    vocabularies = [set(words(version)) for version in versions]
+    everything: set[str] = set().union(*vocabularies)
+    return next(([text] for text, own in zip(versions, vocabularies, strict=True) if own == everything), versions)
+
+
+def _gather_tnef(name: str, body: bytes, content: Content, depth: int) -> None:
+    from tarapp.ingest.mail.tnef import tnef_as_mail
+
+    try:
+        inner = _read(tnef_as_mail(body))[1]
+    except Exception:  # it is opened again as an attachment, which is then the one that has the problem
+        content.parts.append(Part(name or "winmail.dat", body))
+        return
+    content.texts[:] = _fullest(["\n\n".join(content.texts), "\n\n".join(inner.texts)])
+    content.html += [] if content.html else inner.html
+    content.parts += [Part(name or "winmail.dat", body, "Outlook's wrapper. What it holds was read."), *inner.parts]
+
+
+def _signed_content(data: bytes) -> bytes | None:
+    """The message inside an S/MIME signature, or None if it is encrypted."""
+    from asn1crypto.cms import ContentInfo
+
+    try:
+        envelope = ContentInfo.load(data)
+        signed = envelope["content_type"].native == "signed_data"
+        return envelope["content"]["encap_content_info"]["content"].native if signed else None
+    except ValueError:
+        return None
+
+
+def _file_name(part: Message) -> str:
+    name = part.get_param("filename", header="content-disposition") or part.get_param("name") or ""
+    return readable(collapse_rfc2231_value(name))
+
+
+def _decoration(kind: str, data: bytes, in_page: bool) -> str:
+    if kind.endswith(_SIGNATURES):
+        return "A digital signature."
+    if in_page and kind.endswith(("/css", "javascript", "woff", "woff2")):
+        return "Part of a web page's design."
+    if kind.startswith("image/") and len(data) < 100_000:
+        from PIL import Image
+
+        try:
+            width, height = Image.open(io.BytesIO(data), formats=["PNG", "GIF", "JPEG", "BMP"]).size
+        except (OSError, ValueError, Image.DecompressionBombError):
+            return ""
+        if width * height <= 50_000 and width <= 500:  # a pasted screenshot or table is larger, and is evidence
+            return "A logo or an icon in the body."
+    return ""

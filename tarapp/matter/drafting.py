@@ -1,0 +1,128 @@
+"""An import's work in the worker processes: reading, tokenising and compressing."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+from tarapp.domain.items import Disposition, Extraction, Kind, Problem
+from tarapp.ingest import limits
+from tarapp.ingest.containers import HEAD, is_container
+from tarapp.ingest.entries import Entry, Record, Span, StoredMessage, Unread, mark_of
+from tarapp.ingest.families import Member, Opener, failed, key_of
+from tarapp.ingest.mail.mbox import unquote
+from tarapp.ingest.records import open_record
+from tarapp.ingest.workers import Failure
+from tarapp.learn.features import featurise
+from tarapp.store.contents import pack_original, pack_text
+from tarapp.store.index import index_entry
+from tarapp.store.intake import Arrival, Body, Draft, document_columns
+from tarapp.text.words import words
+
+_SMALL = 1 << 20
+
+
+class Task(NamedTuple):
+    entry: Entry
+    passwords: tuple[str, ...]
+    failures: Mapping[int, Failure]
+    key: str = ""  # of the document that is being read again
+
+
+def draft_entry(task: Task) -> Arrival | None:
+    """None for a container, which the caller lists."""
+    entry, content = task.entry, task.entry.content
+    opener = Opener(task.passwords, task.failures)
+    if isinstance(content, Unread):
+        return unread(entry, Extraction(Kind.OTHER, problem=content.problem, detail=content.detail))
+    if isinstance(content, Record):
+        members, images = open_record(content, opener)
+        drafts = [draft(member) for member in members]
+        drafts[0] = drafts[0]._replace(images=pack_original(images) if images else None)
+        return Arrival(entry.source_id, entry.source_path, content.custodians, mark_of(content.key), 0, drafts)
+    try:
+        data = _content(entry.name, content, whole=bool(task.key))
+    except OSError as error:
+        found = Extraction(Kind.OTHER, problem=Problem.MISSING, detail=f"{error.strerror or error}.")
+        if isinstance(content, StoredMessage):
+            found = Extraction(Kind.EMAIL, problem=Problem.CORRUPT, detail="This item of the mail store is damaged.")
+        return unread(entry._replace(stamp=0), found)
+    if data is None:
+        return None
+    if len(data) < content.size and content.size > limits.FILE_BYTES:
+        detail = "It is larger than the limit of 1 GB, and was left at its source."
+        return unread(entry, Extraction(Kind.OTHER, problem=Problem.TOO_LARGE, detail=detail))
+    return _arrival(entry, [draft(member) for member in opener.family(entry.name, data, task.key)])
+
+
+def _content(name: str, content: Span | StoredMessage, whole: bool) -> bytes | None:
+    if isinstance(content, StoredMessage):
+        from tarapp.ingest.mail.pst import stored_mail
+
+        return stored_mail(content)
+    data = content.read(_SMALL)
+    if not whole and is_container(name, content, data[:HEAD]):
+        return None
+    if _SMALL < content.size <= limits.FILE_BYTES:
+        data = content.read()
+    return unquote(data) if content.quoted else data
+
+
+def unread(
+    entry: Entry, content: Extraction, data: bytes | None = None, disposition: Disposition = Disposition.EXCLUDED
+) -> Arrival:
+    """A file of which only the name is known. With a problem it is a document, and otherwise has `disposition`."""
+    facts = (
+        (b"file", data) if data else (b"unread", ascii((entry.source_id, entry.custodian, entry.content.size)).encode())
+    )
+    member = Member(
+        key_of(*facts), "", "", entry.name, data, content, Disposition.DOCUMENT if content.problem else disposition
+    )
+    return _arrival(entry, [draft(member)._replace(size=entry.content.size)])
+
+
+def crashed(entry: Entry, failure: Failure) -> Arrival:
+    """What is kept of a file that no worker survived."""
+    content = entry.content
+    if isinstance(content, Record):
+        found = replace(failed(failure), header=content.header, fields=content.fields)
+        member = Member(content.key, content.parent, "", content.file_name, None, found)
+        return Arrival(entry.source_id, entry.source_path, content.custodians, mark_of(content.key), 0, [draft(member)])
+    return unread(entry, failed(failure), kept(entry))
+
+
+def kept(entry: Entry) -> bytes | None:
+    """A file's bytes, if they can be stored."""
+    try:
+        return (
+            entry.content.read()
+            if isinstance(entry.content, Span) and entry.content.size <= limits.FILE_BYTES
+            else None
+        )
+    except OSError:
+        return None
+
+
+def _arrival(entry: Entry, drafts: list[Draft]) -> Arrival:
+    first = drafts[0]
+    identity = mark_of(entry.source_path, first.original[0] if first.original else bool(first.body))
+    return Arrival(entry.source_id, entry.source_path, (entry.custodian,), identity, entry.stamp, drafts)
+
+
+def draft(member: Member) -> Draft:
+    place = member.key, member.parent, member.trail.encode(errors="replace").decode(), member.disposition.value
+    if member.disposition is not Disposition.DOCUMENT:
+        return Draft(*place, member.content.detail)
+    original = None if member.data is None else pack_original(member.data)
+    return Draft(*place, "", body(member.content, member.name), len(member.data or member.content.text), original)
+
+
+def body(content: Extraction, file_name: str) -> Body:
+    """Only the header, the file's name and the text reach the index and the model: never a path or a folder."""
+    header, text = content.header, content.text
+    split = words(text)
+    return Body(
+        document_columns(content, file_name),
+        pack_text(text),
+        index_entry(header, file_name, split),
+        featurise(header, file_name, split, text),
+    )
