@@ -6,7 +6,20 @@ from PySide6.QtWidgets import QMenuBar
 
 from tarapp.gui.widgets import Slot, caption
 
-_MENUS = ("File", "Collect", "Search", "Review", "Document", "Validate", "Lab", "Produce", "Team", "View", "Help")
+_MENUS = (
+    "File",
+    "Collect",
+    "Search",
+    "Review",
+    "Document",
+    "Validate",
+    "Lab",
+    "Produce",
+    "Team",
+    "Demo",
+    "View",
+    "Help",
+)
 
 
 class Menus:

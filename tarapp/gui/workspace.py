@@ -22,7 +22,7 @@ STEPS = {
     "Produce": "package",
 }
 # Features without a step of their own. Each has an `install(session)`.
-FEATURES = ("tarapp.gui.team.menu", "tarapp.gui.safety.menu")
+FEATURES = ("tarapp.gui.team.menu", "tarapp.gui.safety.menu", "tarapp.gui.demo.menu")
 
 
 def _exists(name: str) -> bool:
@@ -37,11 +37,12 @@ class Workspace(QWidget):
         self._buttons: dict[str, QToolButton] = {}
         self._stack = QStackedWidget()
         self._names = [name for name in STEPS if _exists(f"tarapp.gui.{name.lower()}.step")]
-        for at, name in enumerate(STEPS, 1):
-            self._add_button(name, f"Ctrl+{at}")
+        self._rail = column(None, margin=6, spacing=4)
+        for at, (name, icon) in enumerate(STEPS.items(), 1):
+            self._add_button(name, icon, f"Ctrl+{at}")
         rail = QFrame()
         rail.setObjectName("rail")
-        rail.setLayout(column(*self._buttons.values(), None, margin=6, spacing=4))
+        rail.setLayout(self._rail)
         self.setLayout(row(rail, self._stack, spacing=0, grow=self._stack))
         session.step_wanted.connect(self.go)
         # The other steps are built one at a time once the first is on screen, so that a document shows sooner.
@@ -63,12 +64,18 @@ class Workspace(QWidget):
             self._stack.addWidget(made)
         return self._steps[name]
 
+    def add_step(self, name: str, icon: str, view: View, shortcut: str) -> None:
+        self._steps[name] = view
+        self._names.append(name)
+        self._stack.addWidget(view)
+        self._add_button(name, icon, shortcut)
+
     def go(self, name: str) -> None:
         if name in self._names:
             self._stack.setCurrentWidget(self.step(name))
             self._buttons[name].setChecked(True)
 
-    def _add_button(self, name: str, shortcut: str) -> None:
+    def _add_button(self, name: str, icon: str, shortcut: str) -> None:
         button = self._buttons[name] = QToolButton()
         button.setText(name)
         button.setCheckable(True)
@@ -77,7 +84,8 @@ class Workspace(QWidget):
         button.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         button.setIconSize(QSize(24, 24))
         button.setToolTip(tooltip(f"{name} ({shortcut})"))
-        theme().set_icon(button, STEPS[name], "rail_text")
+        theme().set_icon(button, icon, "rail_text")
+        self._rail.insertWidget(self._rail.count() - 1, button)
         button.clicked.connect(partial(self.go, name))
         self.session.action("View", name, shortcut, partial(self.go, name))
 

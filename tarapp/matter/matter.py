@@ -21,7 +21,7 @@ from tarapp.domain.catalogue import Catalogue
 from tarapp.domain.documents import Document
 from tarapp.domain.errors import TarappError
 from tarapp.domain.events import UNDO, Event
-from tarapp.matter.coding import Coding
+from tarapp.matter.coding import CULLED, SEQUESTERED, Coding
 from tarapp.matter.ledger import Ledger
 from tarapp.store.connection import Store
 from tarapp.store.contents import load_original, load_texts
@@ -68,7 +68,9 @@ class Matter:
         """The same documents with a ledger that lives in memory, for simulations. Close it before this matter."""
         rehearsal = copy.copy(self)
         rehearsal.is_rehearsal, rehearsal._settings = True, dict(self._settings)
-        kept = self.ledger.events if keep_work else self.ledger.of_kind(CREATED)
+        # Even a fresh start leaves out what was culled or sequestered.
+        scope = (event for kind in (CREATED, TIME_ZONE, CULLED, SEQUESTERED) for event in self.ledger.of_kind(kind))
+        kept = self.ledger.events if keep_work else [event for event in scope if event.hash not in self.ledger.undone]
         rehearsal._begin(kept, lambda _: None, self.catalogue)
         rehearsal.ledger.copy = self.ledger.copy
         rehearsal.original_matter = self.original_matter
