@@ -4,6 +4,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import count
 from math import ceil
 from pathlib import Path
 
@@ -15,6 +16,8 @@ from tarapp.matter.learning import Learner, set_request
 from tarapp.matter.matter import Matter
 from tarapp.matter.queues import WithoutText
 from tarapp.matter.review import Review
+from tarapp.matter.validation.certificate import set_goal
+from tarapp.matter.validation.proof import Proof, proof_of
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,7 @@ class Plan:
     until_recall: float | None = None
     limit: int | None = None
     seed: int = 0
+    certify: tuple[Fraction, Fraction] | None = None  # stop once this target is proven at this confidence
 
 
 @dataclass
@@ -32,7 +36,11 @@ class Outcome:
     order: list[int] = field(default_factory=list)
     update_seconds: list[float] = field(default_factory=list)  # from a batch's last call to the next document
     found: int = 0
-    certified: bool = False
+    proof: Proof | None = None
+
+    @property
+    def certified(self) -> bool:
+        return bool(self.proof and self.proof.certified)
 
 
 def read_answers(matter: Matter, qrels: Path, topic: str) -> set[int]:
@@ -49,7 +57,7 @@ def read_answers(matter: Matter, qrels: Path, topic: str) -> set[int]:
 
 
 def simulate(matter: Matter, responsive: set[int], plan: Plan) -> Job[Outcome]:
-    recall = plan.until_recall or (None if plan.limit is not None else 1)
+    recall = plan.until_recall or (None if plan.limit is not None or plan.certify else 1)
     needed = ceil(Fraction(str(recall)) * len(responsive)) if recall else len(responsive) + 1
     outcome, start = Outcome(), list(dict.fromkeys(plan.start))
     with matter.rehearsal() as rehearsal:
@@ -57,6 +65,10 @@ def simulate(matter: Matter, responsive: set[int], plan: Plan) -> Job[Outcome]:
         learner.seed = plan.seed
         learner.update()  # loads the features, which is no part of an update's time
         set_request(rehearsal, plan.request)
+        if plan.certify:
+            batches = count()
+            review.mixer.rehearsal_seeds = lambda: f"simulation {plan.seed}, batch {next(batches)}"
+            set_goal(rehearsal, *plan.certify)
         batch, left = 1, 0
         while outcome.found < needed and len(outcome.order) != plan.limit:
             if start:
@@ -66,7 +78,7 @@ def simulate(matter: Matter, responsive: set[int], plan: Plan) -> Job[Outcome]:
                 if due := not left:
                     learner.update()
                     left, batch = batch, batch + ceil(batch / 10) if plan.growing else 1
-                if not (upcoming := review.serve() or WithoutText(rehearsal).serve()):
+                if not (upcoming := review.serve() or WithoutText(rehearsal).serve()) or review.mixer.certified:
                     break
                 served, left = upcoming, left - 1
                 if due:
@@ -75,4 +87,5 @@ def simulate(matter: Matter, responsive: set[int], plan: Plan) -> Job[Outcome]:
             outcome.order.append(served.number)
             outcome.found += served.number in responsive
             yield Progress("Reading", len(outcome.order), plan.limit or 0)
+        outcome.proof = proof_of(rehearsal) if plan.certify else None
     return outcome

@@ -67,11 +67,11 @@ class ProbabilityMap:
 
 def _log_odds(scores: ArrayLike) -> NDArray[np.float64]:
     held = np.clip(np.asarray(scores, float), 1e-5, 1 - 1e-5)
-    return np.log(held / (1 - held))
+    return np.asarray(np.log(held / (1 - held)))
 
 
 def _mapped(scores: ArrayLike, slope: float, intercept: float) -> NDArray[np.float64]:
-    return (1 + np.tanh((slope * _log_odds(scores) + intercept) / 2)) / 2
+    return np.asarray((1 + np.tanh((slope * _log_odds(scores) + intercept) / 2)) / 2)
 
 
 def probability_map(scores: ArrayLike, responsive: ArrayLike) -> ProbabilityMap | None:

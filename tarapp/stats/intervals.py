@@ -145,7 +145,7 @@ def elusion_recall(found: int, pile: Stratum, alpha: float = ALPHA, missed: int 
 
 def stratified_recall(produced: Sequence[Stratum], left: Sequence[Stratum], alpha: float = ALPHA) -> Interval:
     """The share of all responsive documents that lie in the produced strata, with the error split among strata."""
-    tail = alpha / (2 * max(1, sum(stratum.population > 0 for stratum in [*produced, *left])))
+    tail = alpha / (2 * max(1, sum(stratum.population > stratum.sampled for stratum in [*produced, *left])))
     found, missed = (np.sum([(0, 0), *(one.bounds(tail) for one in side)], 0).tolist() for side in (produced, left))
     expected = sum(stratum.expected(False) for stratum in produced)
     total = expected + sum(stratum.expected(True) for stratum in left)

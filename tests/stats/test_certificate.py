@@ -91,7 +91,7 @@ def test_looking_after_every_draw_keeps_the_error_under_five_percent():
 
 
 def test_draws_are_fixed_by_the_seed_and_uniform():
-    assert list(islice(places("dice 314159", 1000), 3)) == [363,392,170]
+    assert list(islice(places("dice 314159", 1000), 3)) == [363, 392, 170]
     assert sorted(places("any", 50)) == list(range(50))
     thirds = [next(islice(places(str(seed), 7), 2, None)) for seed in range(3500)]
     assert chisquare(np.bincount(thirds)).pvalue > 0.01

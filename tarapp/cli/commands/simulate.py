@@ -6,6 +6,7 @@ import click
 from tarapp.cli.common import FILE, emit, json_option, matter_argument, opened, run
 from tarapp.matter.ids import resolve_ids
 from tarapp.matter.simulation import Plan, read_answers, simulate
+from tarapp.stats.levels import level
 
 
 @click.command("simulate")
@@ -16,6 +17,9 @@ from tarapp.matter.simulation import Plan, read_answers, simulate
 @click.option("--query", default="", help="The wording of the request.")
 @click.option("--batch", type=click.Choice(["1", "growing"]), default="1", help="Calls between two trainings.")
 @click.option("--until-recall", type=click.FloatRange(0, 1, min_open=True), help="Stop at this true recall.")
+@click.option("--until-certified", is_flag=True, help="Mix in random draws, and stop once the target is proven.")
+@click.option("--target", default="80%", show_default=True, help="The recall to prove.")
+@click.option("--confidence", default="95%", show_default=True)
 @click.option("--limit", type=click.IntRange(0), help="Read at most this many documents.")
 @click.option("--seed", type=click.IntRange(0), default=0)
 @json_option
@@ -27,17 +31,31 @@ def command(
     query: str,
     batch: str,
     until_recall: float | None,
+    until_certified: bool,
+    target: str,
+    confidence: str,
     limit: int | None,
     seed: int,
     as_json: bool,
 ) -> None:
     """Play a review with known answers. No call is saved."""
+    if until_certified and until_recall:
+        raise click.UsageError("Give --until-recall or --until-certified, not both.")
+    goal = (level(target, "The target"), level(confidence, "Confidence")) if until_certified else None
     with opened(path) as matter:
         responsive = read_answers(matter, qrels, topic)
         first = resolve_ids(matter, [name.strip() for name in start.split(",") if name.strip()])
-        outcome = run(simulate(matter, responsive, Plan(first, query, batch == "growing", until_recall, limit, seed)))
+        plan = Plan(first, query, batch == "growing", until_recall, limit, seed, goal)
+        outcome = run(simulate(matter, responsive, plan))
         order = [document.source_id for document in matter.documents(outcome.order)]
-    result = {"read": len(order), "found": outcome.found, "responsive": len(responsive), "certified": outcome.certified}
+    result: dict[str, object] = {
+        "read": len(order),
+        "found": outcome.found,
+        "responsive": len(responsive),
+        "certified": outcome.certified,
+    }
+    if proof := outcome.proof:
+        result |= {"draws": proof.tally.draws, "hits": proof.tally.hits, "recall_at_least": proof.bound}
     if as_json:
         emit({"order": order, "update_seconds": outcome.update_seconds, **result}, True)
     else:

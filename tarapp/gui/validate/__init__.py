@@ -1,0 +1,1 @@
+"""The Validate step, and the recall panel below Review."""

@@ -1,0 +1,137 @@
+"""The dialogs that start a sample or the certificate."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPlainTextEdit, QSpinBox, QWidget
+from shiboken6 import isValid
+
+from tarapp.domain.jobs import Job
+from tarapp.gui.dialogs import Dialog, form
+from tarapp.gui.session import Session
+from tarapp.gui.validate.parts import LevelBox, Note, selectable
+from tarapp.gui.validate.picker import SubjectPicker
+from tarapp.gui.widgets import Table, label
+from tarapp.matter.queues import Queue
+from tarapp.matter.validation import certificate, designs, planning, sampling
+from tarapp.matter.validation.frozen import seed_entry
+from tarapp.matter.validation.proof import goal_of
+from tarapp.matter.validation.samples import Purpose, Sample
+
+PLAN_COLUMNS = ("Size", "Hours", "What it could show")
+
+
+def plan_rows(plan: planning.Plan) -> list[tuple[int, str, str]]:
+    return [(option.size, f"{option.hours:,}", option.proves) for option in plan.options]
+
+
+def code_sample(session: Session, sample: Sample) -> None:
+    session.review(sampling.SampleQueue(session.matter, sample))
+
+
+class DrawDialog(Dialog):
+    def __init__(self, session: Session, purpose: Purpose):
+        self._session, self._purpose = session, purpose
+        self.count = QSpinBox(minimum=1, maximum=sampling.LARGEST, value=designs.USUAL_SIZES[purpose])
+        self.count.setGroupSeparatorShown(True)
+        self.until = QSpinBox(maximum=5000, specialValueText="No: code the whole sample", suffix=" are responsive")
+        self.held_out = QCheckBox("Keep it out of training, so that it also serves as the control set", checked=True)
+        self.seeding = QComboBox()
+        self.seeding.addItems(["Made by this computer", "Supplied later, by dice or the other side"])
+        self.subject = SubjectPicker(session, "This model" if purpose.is_audit else "This review", asks_cutoff=True)
+        self.plan, self.basis, self.warning = Table("Sizes", PLAN_COLUMNS), Note("small"), Note("warning")
+        self.plan.setMinimumSize(620, 170)
+        self._sizes: list[int] = []
+        optional: list[tuple[bool, str, QWidget]] = [
+            (purpose is Purpose.CONTROL, "Stop early once", self.until),
+            (purpose is Purpose.RICHNESS, "", self.held_out),
+            (not purpose.of_everything and purpose is not Purpose.DUPLICATES, "Measure", self.subject),
+        ]
+        fields = [("Documents", self.count), *((name, field) for wanted, name, field in optional if wanted)]
+        rule = "The size is fixed before the draw. Every sample stays on record, even if you abandon it."
+        super().__init__(
+            session.window,
+            purpose.label,
+            label(f"{designs.EXPLANATIONS[purpose]} {rule}", "secondary", wrap=True),
+            self.plan,
+            self.basis,
+            self.warning,
+            form(*fields, ("Random seed", self.seeding)),
+            verb="Draw",
+            action=self._draw,
+        )
+        self.plan.cellClicked.connect(lambda at, _: self.count.setValue(self._sizes[at]))
+        self.count.valueChanged.connect(self._replan)
+        self._replan(None)
+        self.count.setFocus()
+
+    def _replan(self, size: int | None) -> None:
+        plan = partial(planning.plan_sample, self._session.matter, self._purpose, size)
+        self._session.tasks.fetch(DrawDialog, plan, partial(self._show_plan, size is None))
+
+    def _show_plan(self, first: bool, plan: planning.Plan) -> None:
+        if isValid(self):
+            self._sizes = [option.size for option in plan.options]
+            self.plan.fill(plan_rows(plan))
+            self.basis.say(plan.basis)
+            self.warning.say(plan.warning)
+            if plan.size in self._sizes:
+                self.plan.selectRow(self._sizes.index(plan.size))
+                if first:
+                    self.count.setValue(plan.size)
+
+    def _draw(self) -> None:
+        session, subject, waits = self._session, self.subject.maker(), self.seeding.currentIndex() == 1
+        order = sampling.Order(self._purpose, self.count.value(), self.until.value(), self.held_out.isChecked())
+
+        def draw() -> Job[Sample]:
+            start = sampling.freeze_sample if waits else sampling.draw_sample
+            return (yield from start(session.matter, replace(order, subject=subject())))
+
+        session.tasks.run("Drawing a sample", draw(), partial(ask_sample_seed if waits else code_sample, session))
+
+
+def ask_seed(session: Session, hashes: str, give: Callable[[str], object]) -> None:
+    advice = (
+        "The documents are frozen. Send this fingerprint to the other side, or write it down, and only then get a "
+        "seed from them or from dice. Cancel if the seed comes later: the draw will wait."
+    )
+    seed = QLineEdit()
+
+    def accept() -> None:
+        seed_entry(seed.text())
+        give(seed.text())
+
+    fingerprint = QPlainTextEdit(hashes, readOnly=True, tabChangesFocus=True, maximumHeight=90, minimumWidth=620)
+    fields = form(("Fingerprint", fingerprint), ("Seed", seed))
+    Dialog(session.window, "Give the seed", label(advice, wrap=True), fields, verb="Draw", action=accept).open()
+    seed.setFocus()
+
+
+def ask_sample_seed(session: Session, sample: Sample) -> None:
+    def give(seed: str) -> None:
+        draw = partial(sampling.seed_sample, session.matter, sample.name, seed)
+        session.tasks.write(draw, partial(code_sample, session))
+
+    ask_seed(session, "\n".join(stratum["hash"] for stratum in sample.design["strata"]), give)
+
+
+def ask_goal(session: Session) -> None:
+    matter, goal = session.matter, goal_of(session.matter)
+    target, confidence, warning = LevelBox(goal.target), LevelBox(goal.confidence), Note("warning")
+    confidence.setEnabled(not goal.locked)
+    advice = (
+        "Review as usual. Once the ranking finds little, the queue mixes in random documents without marking them, "
+        "and tells you when the target is proven. Scores are hidden meanwhile. The first draw fixes the confidence."
+    )
+
+    def save() -> None:
+        start = partial(certificate.set_goal, matter, target.level, confidence.level)
+        session.tasks.write(start, None if goal.is_set else lambda _: session.review(Queue(matter)))
+
+    fields = form(("Share of responsive documents to find", target), ("Confidence", confidence))
+    verb = "Save" if goal.is_set else "Start"
+    Dialog(session.window, "Prove recall", selectable(advice), fields, warning, verb=verb, action=save).open()
+    caution = partial(planning.certificate_warning, matter)
+    session.tasks.fetch(ask_goal, caution, lambda text: warning.say(text) if isValid(warning) else None)

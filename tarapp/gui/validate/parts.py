@@ -1,0 +1,76 @@
+"""Small widgets that the pages of Validate share."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QLabel, QProgressBar, QWidget
+
+from tarapp.gui.widgets import label
+from tarapp.output.report import shown
+
+_STEPS = 1000
+
+
+class Note(QLabel):
+    """Takes no room while it has nothing to say."""
+
+    def __init__(self, role: str = "secondary"):
+        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self.setProperty("role", role)
+        self.hide()
+
+    def say(self, text: str) -> None:
+        self.setText(text)
+        self.setVisible(bool(text))
+
+
+class Meter(QProgressBar):
+    def __init__(self, name: str):
+        super().__init__(maximum=_STEPS, textVisible=False)
+        self.setAccessibleName(name)
+        self.hide()
+
+    def show_share(self, share: float | None) -> None:
+        self.setValue(int((share or 0) * _STEPS))
+        self.setVisible(share is not None)
+
+
+class Facts(QWidget):
+    """Names and values that can be copied."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._form = QFormLayout(self)
+        self._form.setContentsMargins(0, 0, 0, 0)
+        self._form.setHorizontalSpacing(18)
+        self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self.values: dict[str, QLabel] = {}
+
+    def fill(self, facts: Iterable[tuple[str, object]]) -> None:
+        given = dict(facts)
+        if list(given) != list(self.values):
+            while self._form.rowCount():
+                self._form.removeRow(0)
+            self.values = {name: selectable() for name in given}
+            for name, value in self.values.items():
+                self._form.addRow(label(name, "secondary"), value)
+        for name, fact in given.items():
+            self.values[name].setText(shown(fact))
+
+
+def selectable(text: str = "", role: str = "") -> QLabel:
+    made = label(text, role, wrap=True)
+    made.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    return made
+
+
+class LevelBox(QDoubleSpinBox):
+    def __init__(self, level: Fraction):
+        super().__init__(suffix="%", decimals=1, minimum=50, maximum=99.9)
+        self.setValue(float(level * 100))
+        self._given = self.value(), level
+
+    @property
+    def level(self) -> Fraction:
+        return self._given[1] if self.value() == self._given[0] else Fraction(round(self.value() * 10), 1000)

@@ -1,0 +1,1 @@
+"""Samples, the recall certificate and their reports. Every figure follows from the ledger alone."""

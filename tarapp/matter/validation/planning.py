@@ -1,0 +1,227 @@
+"""What a sample could prove and would cost, and what the review has cost and saved."""
+
+from dataclasses import asdict, dataclass
+from fractions import Fraction
+from statistics import fmean
+
+from tarapp.domain.calls import Call
+from tarapp.matter.coding import CALL
+from tarapp.matter.matter import Matter
+from tarapp.matter.register import was_read
+from tarapp.matter.validation import designs
+from tarapp.matter.validation.population import count, population_of
+from tarapp.matter.validation.proof import goal_of, proof_of
+from tarapp.matter.validation.ranked import ranked_gain
+from tarapp.matter.validation.results import results_of
+from tarapp.matter.validation.samples import Purpose
+from tarapp.stats.certificate import breaking_point
+from tarapp.stats.costs import Prices
+from tarapp.stats.intervals import Stratum, percent, percent_down, percent_up, proportion, stratified_recall
+from tarapp.stats.levels import spelled
+from tarapp.stats.stopping import qbcb_rank
+
+PRICES = "prices"
+_USUAL_PACE, _FEWEST_TIMED, _RECENT = 50, 20, 200
+_SIZES = (100, 200, 385, 1000, 2399, 5000, 10_000)
+_DRAWS_FOR_EACH = 18  # at 80% and 95%, with no hit: draws for each unit of 1 / richness
+
+
+@dataclass(frozen=True, slots=True)
+class Pace:
+    per_hour: float
+    measured: bool
+
+    def hours(self, documents: float) -> float:
+        return round(documents / self.per_hour, 1)
+
+    def __str__(self) -> str:
+        source = "your own pace" if self.measured else "a usual pace, until you have coded 20 on screen"
+        return f"{self.per_hour:,.0f} documents an hour ({source})"
+
+
+def pace_of(matter: Matter) -> Pace:
+    recent = [mark for mark in matter.ledger.of_kind(CALL)[-5000:] if mark.reviewer == matter.reviewer]
+    timed = [mark.payload["seconds"] for mark in recent if mark.payload.get("seconds")][-500:]
+    return Pace(3600 / fmean(timed), True) if len(timed) >= _FEWEST_TIMED else Pace(_USUAL_PACE, False)
+
+
+def richness_of(matter: Matter) -> tuple[float | None, str]:
+    """The best guess at the responsive share of the collection, and where it comes from."""
+    population = population_of(matter)
+    known = count(population.coding.responsive & population.covered) / max(1, count(population.covered))
+    for result in reversed(results_of(matter)):
+        if "Richness" in result.measures:
+            return max(known, result.measures["Richness"].estimate or 0), f"by sample {result.sample.name}"
+    return known or None, "going by those found so far"
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    size: int
+    hours: float
+    proves: str
+    enough: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    options: list[Option]
+    basis: str
+    warning: str
+    size: int = 0  # the one that the warning is about
+
+
+def _recall_option(
+    layers: list[designs.Layer], size: int, found: int, target: Fraction, alpha: float
+) -> tuple[str, bool]:
+    sampled = list(zip(layers, designs.allocation(layers, size), strict=True))
+    produced = [
+        Stratum(found, found, found),
+        *(Stratum(count(one.members), n, n) for one, n in sampled if one.produced),
+    ]
+    left = [Stratum(count(one.members), n, 0) for one, n in sampled if not one.produced]
+    best = stratified_recall(produced, left, alpha).low
+    return f"At best, recall of at least {percent_down(best)}", best >= target
+
+
+def _control_option(size: int, richness: float, target: Fraction, alpha: float) -> tuple[str, bool]:
+    responsive = round(size * richness)
+    if not qbcb_rank(responsive, target, 1 - Fraction(alpha)):
+        return f"About {responsive:,} responsive: too few to measure recall", False
+    around = proportion(round(responsive * target), responsive, alpha=alpha)
+    return f"About {responsive:,} responsive: recall near the target to within {around.range}", True
+
+
+def plan_sample(matter: Matter, purpose: Purpose, size: int | None = None, richness: float | None = None) -> Plan:
+    """What each size could prove. The warning is about `size`, or else the usual size."""
+    goal, pace, population = goal_of(matter), pace_of(matter), population_of(matter)
+    richness, source = (richness, "as you gave it") if richness is not None else richness_of(matter)
+    layers = [] if purpose.is_audit else designs.layers(population, purpose, None)
+    layers = [layer for layer in layers if layer.members.any()]
+    if not layers and not purpose.is_audit:
+        return Plan([], "", designs.NOTHING_TO_DRAW[purpose])
+    most = sum(count(layer.members) for layer in layers) or max(1, count(population.covered))
+    chosen = min(most, size or designs.usual_size(purpose, layers))
+
+    def option(size: int) -> Option:
+        if purpose in (Purpose.ELUSION, Purpose.BLIND):
+            found = count(population.found) if purpose is Purpose.ELUSION else 0
+            said = _recall_option(layers, size, found, goal.target, goal.alpha)
+        elif purpose is Purpose.CONTROL and richness is not None:
+            said = _control_option(size, richness, goal.target, goal.alpha)
+        else:
+            each = max(1, size // 10) if purpose is Purpose.DECILES else size
+            widest = proportion(each // 2, each, most, goal.alpha)
+            enough = not (purpose is Purpose.RICHNESS and richness is not None and size * richness < 3 and size < most)
+            margin = percent_up((widest.high - widest.low) / 2)[:-1]
+            said = (
+                f"A share to within {margin} points either way" + ", but few would be responsive" * (not enough),
+                enough,
+            )
+        return Option(size, pace.hours(size), *said)
+
+    options = [option(size) for size in sorted({chosen, *(min(size, most) for size in _SIZES)})]
+    basis = f"Hours are at {pace}." + (
+        f" Richness is {percent(richness, 2)}, {source}." if richness is not None else ""
+    )
+    if next(one for one in options if one.size == chosen).enough:
+        return Plan(options, basis, "", chosen)
+    aim = "measure it" if purpose is Purpose.RICHNESS else f"prove {spelled(goal.target)} recall"
+    better = next((f"It takes about {one.size:,}." for one in options if one.enough), "No size listed would.")
+    warning = f"Responsive documents are too scarce for a sample of {chosen:,} to {aim}. {better}"
+    return Plan(options, basis, warning, chosen)
+
+
+def certificate_warning(matter: Matter) -> str:
+    """Before starting: with few responsive documents, no method can prove recall cheaply."""
+    proof, (richness, source) = proof_of(matter), richness_of(matter)
+    if richness is None:
+        return (
+            f"The proof takes about {_DRAWS_FOR_EACH * 100:,} random documents if 1% are responsive, and more if fewer "
+            "are. With only a few dozen responsive documents, most of the collection must be read."
+        )
+    responsive = round(richness * proof.covered)
+    if proof.certified or breaking_point(responsive, 0, proof.goal.target) > 5 * proof.tally.required:
+        return ""
+    return (
+        f"Responsive documents number only about {responsive:,}, {source}. Unless more turn up, "
+        "proving recall will mean reading much of the collection, by this or any other method."
+    )
+
+
+def prices_of(matter: Matter) -> Prices:
+    return Prices(**matter.ledger.latest(PRICES))
+
+
+def set_prices(matter: Matter, prices: Prices) -> None:
+    if prices != prices_of(matter):
+        matter.ledger.replace(PRICES, asdict(prices))
+
+
+@dataclass(frozen=True, slots=True)
+class Spending:
+    prices: Prices
+    pace: Pace
+    read: int  # samples and second looks too
+    never_read: int
+    reads_for_each_find: float | None  # of late; None if nothing was found
+    recent: int
+    missed: tuple[int, int]
+    missed_source: str
+    over: int
+
+    @property
+    def total(self) -> tuple[float, float]:
+        return self.prices.total(self.read, self.missed[0], self.over), self.prices.total(
+            self.read, self.missed[1], self.over
+        )
+
+    @property
+    def next_find(self) -> str:
+        if not self.recent:
+            return "Known once review has begun"
+        if (reads := self.reads_for_each_find) is None:
+            return f"More than {self.recent * self.prices.read:,.2f}: none of the last {self.recent:,} was responsive"
+        verdict = "still pays" if self.prices.reading_pays(1 / reads) else "costs more than missing it"
+        return f"{reads * self.prices.read:,.2f} ({reads:,.1f} documents read for each): reading {verdict}"
+
+    def facts(self) -> list[tuple[str, str]]:
+        pace, saved, price = self.pace, self.never_read, self.prices.read
+        return [
+            ("Each further responsive document", self.next_find),
+            (
+                "Read so far, samples included",
+                f"{self.read:,}: {pace.hours(self.read):,} hours, {self.read * price:,.2f}",
+            ),
+            ("Responsive documents missed", f"{self.missed[0]:,} to {self.missed[1]:,}, {self.missed_source}"),
+            ("Not responsive, but to be produced", f"About {self.over:,}"),
+            ("Total cost at your prices", f"{self.total[0]:,.2f} to {self.total[1]:,.2f}"),
+            (
+                "Saved against reading everything",
+                f"{saved:,} documents: {pace.hours(saved):,} hours, {saved * price:,.2f}",
+            ),
+            ("Pace", str(pace)),
+        ]
+
+
+def spending_of(matter: Matter) -> Spending:
+    with matter.ledger.lock:
+        proof, gain, responsive = proof_of(matter), ranked_gain(matter), count(matter.coding.responsive)
+        readings = (mark.payload for mark in matter.ledger.of_kind(CALL) if was_read(mark))
+        read = sum(len(call["documents"]) for call in readings if call["value"] != Call.SKIP)
+        recent = min(gain.read[-1], _RECENT)
+        finds = gain.found_in_last(recent) if recent else 0
+    tally, over = proof.tally, 0
+    missed = tally.undecided, tally.undecided + tally.most_missed
+    source = "by the certificate" if tally.draws or not tally.pile else "until a sample narrows it"
+    for result in results_of(matter):
+        if result.stale or result.sample.design["subject"]:
+            continue
+        if (precision := result.measures.get("Precision")) and precision.estimate is not None:
+            over = round(responsive * (1 - precision.estimate))
+        if result.measures and result.sample.purpose is Purpose.ELUSION:
+            left = [row.counts.bounds(result.sample.alpha / 2) for row in result.rows if not row.produced]
+            missed, source = left[0] if left else (0, 0), f"by sample {result.sample.name}"
+    per_find = recent / finds if finds else None
+    saved = max(0, proof.covered - read)
+    return Spending(prices_of(matter), pace_of(matter), read, saved, per_find, recent, missed, source, over)
