@@ -28,9 +28,9 @@ CALL_LOOKS = {
 }
 # Each column's heading, and its width in digits.
 _COLUMNS = {
-    "call": ("Call", 4.6),
-    "score": ("Score", 6.4),
-    "title": ("Subject or name", 21),
+    "call": ("Call", 4.4),
+    "score": ("Score", 5.8),
+    "title": ("Subject or name", 21.6),
     "date": ("Date", 11),
     "sender": ("From", 24),
     "custodian": ("Custodian", 14),

@@ -86,7 +86,8 @@ class Theme(QObject):
             palette.setColor(QPalette.ColorGroup.Disabled, role, self.colour("muted"))
         app.setPalette(palette)
         sheet = Template((RESOURCES / "themes/style.qss").read_text("utf-8"))
-        app.setStyleSheet(sheet.substitute(_COLOURS[self.name], **{size: f"{self.size(size)}px" for size in _SIZES}))
+        sizes = {size: f"{self.size(size)}px" for size in _SIZES}
+        app.setStyleSheet(sheet.substitute(_COLOURS[self.name], **sizes, themes=(RESOURCES / "themes").as_posix()))
         for widget in app.allWidgets():
             if isinstance(widget, QAbstractButton) and (icon := widget.property("themed_icon")):
                 widget.setIcon(self.icon(*icon))

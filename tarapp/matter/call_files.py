@@ -17,6 +17,8 @@ from tarapp.matter.coding import CALL, PRIVILEGED, TAG
 from tarapp.matter.ids import match_ids
 from tarapp.matter.marking import mark_together, tag_name
 from tarapp.matter.matter import Matter
+from tarapp.matter.validation.certificate import Mixer
+from tarapp.matter.validation.sampling import close_samples
 from tarapp.output.tables import as_typed
 
 _IDS = ("id", "control number", "source id", "document id", "doc id")
@@ -79,3 +81,6 @@ def apply_calls(matter: Matter, calls: CallFile, attested: bool = False) -> None
     """With `attested`, the reviewer states in the ledger that each document was read."""
     marks = [(kind, name, np.array(numbers), value) for (kind, name, value), numbers in calls.marks.items()]
     mark_together(matter, marks, how=How.IMPORTED, attested=attested)
+    with matter.ledger.lock:
+        close_samples(matter)
+        matter.part(Mixer).close_batches()

@@ -1,3 +1,4 @@
+from contextlib import ExitStack
 from pathlib import Path
 
 import click
@@ -5,7 +6,9 @@ import click
 from tarapp.cli.common import emit, json_option, matter_argument, opened
 from tarapp.domain.documents import control_number
 from tarapp.matter.learning import Learner
-from tarapp.matter.queues import STANDARD
+from tarapp.matter.queues import STANDARD, Queue
+from tarapp.matter.review import Review
+from tarapp.matter.validation.proof import goal_of
 
 _QUEUES = {queue.name: queue for queue in STANDARD}
 
@@ -17,6 +20,11 @@ _QUEUES = {queue.name: queue for queue in STANDARD}
 @json_option
 def command(path: Path, count: int, queue: str, as_json: bool) -> None:
     """List the documents to read next."""
-    with opened(path) as matter:
+    with ExitStack() as stack:
+        matter = stack.enter_context(opened(path))
+        if queue == Queue.name and goal_of(matter).is_set:  # random draws may be due, and they go in the ledger
+            stack.close()
+            matter = stack.enter_context(opened(path, write=True))
         matter.part(Learner).update()
-        emit([control_number(number) for number in _QUEUES[queue](matter).upcoming(count)], as_json)
+        source = matter.part(Review) if queue == Queue.name else _QUEUES[queue](matter)
+        emit([control_number(number) for number in source.upcoming(count)], as_json)

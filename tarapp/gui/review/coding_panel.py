@@ -12,7 +12,7 @@ from tarapp.gui.session import Session
 from tarapp.gui.widgets import Slot, button, caption, clear, column, label, row, scrolling, tooltip
 from tarapp.matter import marking
 from tarapp.matter.coding import HOT, PRIVILEGED
-from tarapp.matter.queues import Served
+from tarapp.matter.queues import Opened, Served
 from tarapp.matter.review import Review
 
 
@@ -138,11 +138,14 @@ class CodingPanel(QWidget):
         if not served or served.queue.blind:
             return "Code it afresh, on its merits" if served else "No document"
         call, marks = coding.call(served.number), coding.calls.standing([served.number])
+        blind = self._matter.part(Review).blind
+        if blind and not isinstance(served.queue, Opened) and not coding.calls.read[served.number]:
+            return "Not yet coded"  # a bulk call would mark a random draw, and sway the reviewer
         if call:
             state = f"{call.label} ({marks[-1].reviewer}{'' if coding.calls.read[served.number] else ', not read'})"
         else:
             state = "Reviewers disagree" if len(marks) > 1 else "Not yet coded"
-        score = None if self._matter.part(Review).blind else served.details.get("score")
+        score = None if blind else served.details.get("score")
         return state if score is None else f"{state}  ·  score {score:.2f}"
 
     def _list_tags(self, names: list[str]) -> None:

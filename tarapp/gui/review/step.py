@@ -65,7 +65,7 @@ class ReviewStep(View):
         ):
             panes.addWidget(pane)
         panes.setStretchFactor(1, 1)
-        panes.setSizes([350, 690, 210])
+        panes.setSizes([362, 684, 204])
         rows = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=4)
         rows.addWidget(panes)
         rows.addWidget(self.charts)
