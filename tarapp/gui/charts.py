@@ -21,7 +21,8 @@ from tarapp.gui.widgets import OneLine, Table, column, icon_button, label, row
 from tarapp.output.tables import write_csv
 
 _LOG_FLOOR = -0.3  # so that a count of one still has a bar
-_MARKERS = "ostd+px"  # lines differ by more than colour
+_MARKERS = (("o", "●"), ("s", "◼"), ("t1", "▲"), ("d", "◆"), ("t", "▼"), ("star", "★"))  # to differ by more than colour
+_SIGNS = {Shape.BARS: "■", Shape.LINE: "━", Shape.GUIDE: "┅"}
 
 
 class _Scale(pg.AxisItem):  # type: ignore[misc]
@@ -61,6 +62,7 @@ class ChartView(QFrame):
         self._title, self._reading = OneLine("", "strong"), label("", "small", wrap=True)
         self._legend = label("", "small", wrap=True)
         self._legend.setTextFormat(Qt.TextFormat.RichText)
+        self._across = label("", "small")
         self._items: list[Any] = []
         self._look: object = None
         self.plot = pg.PlotWidget(axisItems={side: _Scale(side, maxTickLength=0) for side in ("left", "bottom")})
@@ -73,7 +75,9 @@ class ChartView(QFrame):
         numbers = icon_button("table", "Show this chart's numbers", self.show_numbers)
         export = icon_button("download-simple", "Export this chart", self.export)
         top = row(self._title, numbers, export, spacing=0, grow=self._title)
-        layout = column(top, self._reading, self.plot, self._legend, spacing=2, grow=self.plot)
+        # The lower axis's label shares a line with the legend: below Review, every line is taken from the plot.
+        bottom = row(self._legend, self._across, grow=self._legend)
+        layout = column(top, self._reading, self.plot, bottom, spacing=2, grow=self.plot)
         layout.setContentsMargins(12, 4, 8, 6)
         self.setLayout(layout)
         theme().changed.connect(self._draw)
@@ -120,21 +124,28 @@ class ChartView(QFrame):
         while self._items:
             self.plot.removeItem(self._items.pop())
         bars = [series for series in chart.series if series.shape is Shape.BARS]
-        for at, series in enumerate(chart.series):
+        for series in chart.series:
             if len(series.x):
-                self._items += self._marks(series, at, bars)
+                self._items += self._marks(series, bars)
         for item in self._items:
             self.plot.addItem(item)
         self._fit()
-        signs = {Shape.BARS: "■", Shape.LINE: "━", Shape.POINTS: "●", Shape.GUIDE: "┅"}
-        keys = (
-            f"<nobr><font color='{theme().colour(s.tone).name()}'>{signs[s.shape]}</font> {html.escape(s.name)}</nobr>"
-            for s in chart.series
-            if s.name
-        )
-        self._legend.setText(" &nbsp; ".join(keys))
+        self._legend.setText(" &nbsp; ".join(self._key(series) for series in chart.series if series.name))
         self._legend.setVisible(len(chart.series) > 1)
+        self._across.setText(chart.x.label)
+        side = Qt.AlignmentFlag.AlignRight if len(chart.series) > 1 else Qt.AlignmentFlag.AlignHCenter
+        self._across.setAlignment(side | Qt.AlignmentFlag.AlignTop)
         self.drawn.emit()
+
+    def _marker(self, series: Series) -> tuple[str, str]:
+        dotted = [id(other) for other in self.chart.series if other.shape is Shape.POINTS]
+        return _MARKERS[dotted.index(id(series)) % len(_MARKERS)]
+
+    def _key(self, series: Series) -> str:
+        sign = _SIGNS.get(series.shape) or self._marker(series)[1]
+        return (
+            f"<nobr><font color='{theme().colour(series.tone).name()}'>{sign}</font> {html.escape(series.name)}</nobr>"
+        )
 
     def _draw_axes(self) -> None:
         look = self.chart.x, self.chart.y, theme().name, theme().scale
@@ -151,7 +162,10 @@ class ChartView(QFrame):
             scale.setStyle(tickFont=font, hideOverlappingLabels=False)
             scale.setPen(theme().colour("border"))
             scale.setTextPen(ink)
-            scale.setLabel(html.escape(axis.label), color=ink.name(), **{"font-size": f"{font.pixelSize()}px"})
+        style = {"color": ink.name(), "font-size": f"{theme().size('small')}px"}
+        self.plot.getAxis("left").setLabel(html.escape(self.chart.y.label), **style)
+        self.plot.getAxis("bottom").setHeight(font.pixelSize() + 8)
+        self.plot.getPlotItem().layout.setContentsMargins(0, font.pixelSize() // 2, font.pixelSize(), 0)
 
     def _up(self, values: Sequence[float]) -> Any:
         heights = np.asarray(values, float)
@@ -164,14 +178,14 @@ class ChartView(QFrame):
         place = next(at for at, other in enumerate(bars) if other is series)
         return np.asarray(series.x, float) + (place - (len(bars) - 1) / 2) * width, width
 
-    def _marks(self, series: Series, at: int, bars: list[Series]) -> list[Any]:
+    def _marks(self, series: Series, bars: list[Series]) -> list[Any]:
         colour, x, y = theme().colour(series.tone), np.asarray(series.x, float), self._up(series.y)
         if series.shape is Shape.BARS:
             x, width = self._bar_places(series, bars)
             base = _LOG_FLOOR if self.chart.y.log else 0
             marks = [pg.BarGraphItem(x=x, y0=base, height=y - base, width=width, brush=colour, pen=pg.mkPen(None))]
         elif series.shape is Shape.POINTS:
-            marks = [pg.ScatterPlotItem(x, y, size=8, symbol=_MARKERS[at % len(_MARKERS)], brush=colour, pen=None)]
+            marks = [pg.ScatterPlotItem(x, y, size=8, symbol=self._marker(series)[0], brush=colour, pen=None)]
         else:
             dashed = series.shape is Shape.GUIDE
             pen = pg.mkPen(

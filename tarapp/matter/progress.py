@@ -147,7 +147,7 @@ def served_scores(matter: Matter) -> tuple[Numbers, np.ndarray, Mask]:
 
 def calibration_chart(matter: Matter) -> Chart:
     numbers, scores, responsive = served_scores(matter)
-    series = [Series("If scores were probabilities", Shape.GUIDE, Tone.MUTED, [0, 1], [0, 1])]
+    series = [Series("Ideal", Shape.GUIDE, Tone.MUTED, [0, 1], [0, 1])]
     reading = "Compares each score, as it stood before the call, with the call."
     if found := calibration(scores, responsive):
         bins = found.bins
@@ -156,7 +156,7 @@ def calibration_chart(matter: Matter) -> Chart:
         documents = [numbers[band.members] for band in bins]
         middles = [band.score for band in bins]
         series.append(
-            Series("Calls, with 95% intervals", Shape.POINTS, Tone.RESPONSIVE, middles, rates, low, high, documents)
+            Series("Calls, 95% interval", Shape.POINTS, Tone.RESPONSIVE, middles, rates, low, high, documents)
         )
         reading = (
             f"{found.count:,} read: mean score beforehand {scores.mean():.2f}, {responsive.mean():.0%} responsive."

@@ -174,5 +174,5 @@ def test_a_migration_is_backed_up_first_and_taken_whole_or_not_at_all(tmp_path, 
             assert migrated.store.rows(
                 "SELECT user_version, (SELECT count(*) FROM added) FROM pragma_user_version"
             ) == [(2, 0)]
-    with Matter.open(tmp_path / "old (format 1).tarproj", passphrase) as backup:
+    with Matter.open(file.backups_folder(path) / "format 1.tarproj", passphrase) as backup:
         assert request_of(backup) == "kept"
