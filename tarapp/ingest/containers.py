@@ -23,7 +23,6 @@ def is_container(name: str, span: Span, head: bytes) -> bool:
 class Unpacking(NamedTuple):
     name: str
     span: Span
-    stamp: int
     spool: Path
     passwords: Sequence[str]
     allowance: Allowance
@@ -35,7 +34,7 @@ def list_container(task: Unpacking) -> tuple[Listing, Allowance]:
     if head.startswith(_OUTLOOK):
         from tarapp.ingest.mail.pst import list_store
 
-        return list_store(task.span, task.stamp), task.allowance
+        return list_store(task.span), task.allowance
     if not may_be_archive(head):
         return list_mbox(task.span), task.allowance
     with task.span.open() as file, task.spool.open("wb") as spool:

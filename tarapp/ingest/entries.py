@@ -64,9 +64,7 @@ class StoredMessage(NamedTuple):
     """An item of an Outlook store."""
 
     store: Span
-    stamp: int
-    folder: tuple[int, ...]  # the way down from the root
-    place: int
+    number: int
     size: int = 1 << 17  # a guess, for batching
 
 

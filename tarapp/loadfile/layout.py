@@ -189,7 +189,11 @@ def _holds_documents(layout: Layout, named: bool, head: bytes) -> bool:
     suffix, numbered = layout.path.suffix.lower(), bool(_NUMBERS & set(fields))
     if suffix == ".dat":
         concordance = re.match(rb"(\xef\xbb\xbf\xc3|\xc3|\xff\xfe|\xfe\xff\0)?[\xfe\xbe][^\n]*\x14", head) is not None
-        return (concordance and (named or numbered)) or (numbered and len(set(fields)) > 2) or (named and numbered and layout.has_header)
+        return (
+            (concordance and (named or numbered))
+            or (numbered and len(set(fields)) > 2)
+            or (named and numbered and layout.has_header)
+        )
     if Field.BEGIN_BATES in fields and (layout.images or _CONTENT & set(fields)):
         return True
     if named and suffix in (".csv", ".tsv", ".tab"):

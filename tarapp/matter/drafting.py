@@ -32,8 +32,6 @@ def draft_entry(task: Task) -> Arrival | None:
     """None for a container, which the caller lists."""
     entry, content = task.entry, task.entry.content
     opener = Opener(task.passwords, task.failures)
-    if isinstance(content, Unread):
-        return unread(entry, Extraction(Kind.OTHER, problem=content.problem, detail=content.detail))
     if isinstance(content, Record):
         members, images = open_record(content, opener)
         drafts = [draft(member) for member in members]
@@ -42,19 +40,17 @@ def draft_entry(task: Task) -> Arrival | None:
     try:
         data = _content(entry.name, content, whole=bool(task.key))
     except OSError as error:
-        found = Extraction(Kind.OTHER, problem=Problem.MISSING, detail=f"{error.strerror or error}.")
-        if isinstance(content, StoredMessage):
-            found = Extraction(Kind.EMAIL, problem=Problem.CORRUPT, detail="This item of the mail store is damaged.")
-        return unread(entry._replace(stamp=0), found)
+        entry, data = entry._replace(stamp=0), Unread(Problem.MISSING, f"{error.strerror or error}.")
+    if isinstance(data, Unread):
+        return unread(entry, Extraction(Kind.OTHER, problem=data.problem, detail=data.detail))
     if data is None:
         return None
-    if len(data) < content.size and content.size > limits.FILE_BYTES:
-        detail = "It is larger than the limit of 1 GB, and was left at its source."
-        return unread(entry, Extraction(Kind.OTHER, problem=Problem.TOO_LARGE, detail=detail))
     return _arrival(entry, [draft(member) for member in opener.family(entry.name, data, task.key)])
 
 
-def _content(name: str, content: Span | StoredMessage, whole: bool) -> bytes | None:
+def _content(name: str, content: Span | StoredMessage | Unread, whole: bool) -> bytes | Unread | None:
+    if isinstance(content, Unread):
+        return content
     if isinstance(content, StoredMessage):
         from tarapp.ingest.mail.pst import stored_mail
 
@@ -62,8 +58,9 @@ def _content(name: str, content: Span | StoredMessage, whole: bool) -> bytes | N
     data = content.read(_SMALL)
     if not whole and is_container(name, content, data[:HEAD]):
         return None
-    if _SMALL < content.size <= limits.FILE_BYTES:
-        data = content.read()
+    if content.size > limits.FILE_BYTES:
+        return Unread(Problem.TOO_LARGE, "It is larger than the limit of 1 GB, and was left at its source.")
+    data = content.read() if content.size > _SMALL else data
     return unquote(data) if content.quoted else data
 
 

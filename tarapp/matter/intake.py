@@ -108,7 +108,7 @@ class Intake:
         spool = self._matter.scratch / secrets.token_hex(8)
         try:
             listing = yield from self._listed(
-                Unpacking(entry.name, entry.content, entry.stamp, spool, self._passwords, allowance), depth
+                Unpacking(entry.name, entry.content, spool, self._passwords, allowance), depth
             )
             if not again:
                 content = archive_summary(listing)

@@ -73,13 +73,13 @@ def mail_html(data: bytes) -> str | None:
 
 
 def _read(data: bytes) -> tuple[dict[str, str], Content]:
-    values, body = _split(data[_start(data) :])
+    values, body = split_part(data[_start(data) :])
     content = Content()
     _gather(values, body, content, 0)
     return values, content
 
 
-def _split(data: bytes) -> tuple[dict[str, str], bytes]:
+def split_part(data: bytes) -> tuple[dict[str, str], bytes]:
     """A part's headers and its body. The standard parser is ten times slower, and rewrites attached mail."""
     if not _FIRST_FIELD.match(data):
         return {}, data
@@ -124,7 +124,7 @@ def _gather(values: dict[str, str], body: bytes, content: Content, depth: int, u
     elif body.startswith(TNEF):
         _gather_tnef(name, body, content, depth)
     elif kind.endswith("pkcs7-mime") and (signed := _signed_content(body)) and depth < limits.DEPTH:
-        _gather(*_split(signed), content, depth + 1)
+        _gather(*split_part(signed), content, depth + 1)
     elif kind.endswith("pkcs7-mime"):
         content.problem, content.detail = Problem.ENCRYPTED, "It is encrypted to its recipient's certificate (S/MIME)."
     else:
@@ -153,7 +153,7 @@ def _gather_many(part: Message, body: bytes, content: Content, depth: int) -> bo
         if piece.strip():
             result = Content() if subtype == "alternative" else content
             usual = "message/rfc822" if subtype == "digest" else "text/plain"
-            values, inner = _split(piece[1:].removesuffix(b"\r"))
+            values, inner = split_part(piece[1:].removesuffix(b"\r"))
             _gather(values, inner if values else inner.lstrip(b"\r\n"), result, depth + 1, usual)
             results.append(result)
     if subtype == "alternative":
