@@ -1,0 +1,1 @@
+"""The Lab: classifiers compared on one split of the coded documents."""

@@ -1,0 +1,146 @@
+"""Trains and tests every classifier on one split."""
+
+from collections.abc import Callable
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from threading import Event
+from typing import Any
+
+import numpy as np
+
+from tarapp.domain.arrays import Mask, Numbers, Scores
+from tarapp.domain.errors import TarappError
+from tarapp.domain.jobs import Job, Progress
+from tarapp.ingest.workers import Failure, Workers, cores
+from tarapp.learn.lab_keywords import pick_keywords
+from tarapp.learn.lab_models import CLASSIFIERS, Exercise, known_words, scored, topics, try_classifier
+from tarapp.learn.lab_split import subsample
+from tarapp.matter.lab.split import Split, split_coded
+from tarapp.matter.learning import Learner, collection_of
+from tarapp.matter.matter import Matter
+from tarapp.matter.searching import find
+from tarapp.search.parser import quoted
+from tarapp.stats.confusion import Confusion
+from tarapp.stats.intervals import Interval
+
+OWN, KEYWORDS = "tarapp", "Keywords"
+NAMES = (OWN, *(classifier.name for classifier in CLASSIFIERS), KEYWORDS)
+MEASURES = ("precision", "recall", "f1", "accuracy")
+_KEYWORD_SAMPLE, _KEYWORD_CHARACTERS = 4000, 10_000
+_TOPICS = "topics"
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """One classifier's scores for the test documents."""
+
+    name: str
+    note: str
+    responsive: Mask
+    raw: Scores
+    calibrated: Scores | None  # None where the training documents are too few
+
+    @cached_property
+    def confusion(self) -> Confusion:
+        return Confusion.of(self.raw > 0.5, self.responsive)
+
+    @cached_property
+    def measures(self) -> dict[str, Interval]:
+        return self.confusion.measures()
+
+    def scores(self, calibrated: bool) -> Scores:
+        return self.calibrated if calibrated and self.calibrated is not None else self.raw
+
+    def in_band(self, band: tuple[float, float], calibrated: bool = False) -> Mask:
+        scores = self.scores(calibrated)
+        return (band[0] <= scores) & (scores <= band[1])
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    split: Split
+    trials: dict[str, Trial] = field(default_factory=dict)  # in the order of NAMES
+    failures: dict[str, str] = field(default_factory=dict)
+
+    def with_outcome(self, name: str, note: str, outcome: tuple[Scores, Scores | None] | Failure) -> "Comparison":
+        if isinstance(outcome, Failure):
+            reason = "It needed too much time or memory." if outcome.over_limit else outcome.reason
+            return replace(self, failures={**self.failures, name: reason})
+        trials = {**self.trials, name: Trial(name, note, self.split.responsive, *outcome)}
+        return replace(self, trials={name: trials[name] for name in NAMES if name in trials})
+
+
+def compare(
+    matter: Matter, keywords: str = "", seed: int = 0, show: Callable[[Comparison], object] = lambda _: None
+) -> Job[Comparison]:
+    """`show` is given the comparison so far, each time that a classifier finishes. Nothing is saved."""
+    hits = find(matter, keywords) if keywords.strip() else None  # first, so that a mistyped query is refused at once
+    split = yield from split_coded(matter, seed)
+    show(comparison := Comparison(split))
+    yield Progress("Loading the documents")
+    numbers, responsive = np.r_[split.training, split.test], split.training_responsive
+    words = Exercise(known_words(collection_of(matter).rows(numbers), len(responsive)), responsive, split.folds)
+    notes = {classifier.name: classifier.note(len(responsive)) for classifier in CLASSIFIERS}
+    notes |= {OWN: "The model that ranks your review", KEYWORDS: " ".join(keywords.split())}
+    running: dict[Future[Any], str] = {}
+    ended = Event()
+    with ThreadPoolExecutor(1, "lab") as here, Workers(min(cores(), 4)) as workers:
+
+        def start(exercise: Exercise, on_topics: bool) -> None:
+            for classifier in CLASSIFIERS:
+                if classifier.on_topics == on_topics:
+                    running[workers.submit(try_classifier, [(classifier, exercise)])] = classifier.name
+
+        running[here.submit(lambda: [_own_model(matter, split, ended)])] = OWN
+        running[workers.submit(topics, [words])] = _TOPICS
+        start(words, on_topics=False)
+        try:
+            if hits is None:
+                running[workers.submit(pick_keywords, [_to_pick_from(matter, split)])] = KEYWORDS
+            else:
+                running[here.submit(lambda: [_keyword_scores(hits, split)])] = KEYWORDS
+            while running:
+                yield Progress("Training classifiers", len(comparison.trials), len(NAMES))
+                for future in wait(running, 0.1, FIRST_COMPLETED).done:
+                    name, outcome = running.pop(future), future.result()[0]
+                    if isinstance(outcome, Exercise):
+                        start(outcome, on_topics=True)
+                        continue
+                    if isinstance(outcome, list):
+                        notes[name] = f"Picked from the training documents: {', '.join(outcome) or 'none'}"
+                        found = find(matter, " OR ".join(map(quoted, outcome))) if outcome else matter.catalogue.mask(())
+                        outcome = _keyword_scores(found, split)
+                    for name in [one.name for one in CLASSIFIERS if one.on_topics] if name == _TOPICS else [name]:  # noqa: B020
+                        comparison = comparison.with_outcome(name, notes[name], outcome)
+                    show(comparison)
+        finally:
+            ended.set()
+    return comparison
+
+
+def _own_model(matter: Matter, split: Split, ended: Event) -> tuple[Scores, Scores | None]:
+    from tarapp.learn.ranker import Ranker
+
+    coding, numbers = matter.coding, np.r_[split.training, split.test]
+    collection, (wording, terms) = collection_of(matter, coding.catalogue), matter.part(Learner).hints()
+
+    def score(learn: Numbers, judge: Numbers) -> Scores:
+        chosen, yes = numbers[learn], split.training_responsive[learn]
+        unread = coding.unread & ~coding.catalogue.mask(numbers)
+        if ended.is_set() or not (model := Ranker(collection).update(chosen[yes], chosen[~yes], unread, wording, terms)):
+            raise TarappError("The model could not be trained on these documents.")
+        return np.nan_to_num(model.scores[numbers[judge]])
+
+    return scored(score, split.training_responsive, split.folds, len(numbers))
+
+
+def _to_pick_from(matter: Matter, split: Split) -> tuple[list[str], Mask]:
+    some = subsample(split.training_responsive, _KEYWORD_SAMPLE)
+    return [text[:_KEYWORD_CHARACTERS] for text in matter.texts(split.training[some])], split.training_responsive[some]
+
+
+def _keyword_scores(hits: Mask, split: Split) -> tuple[Scores, Scores | None]:
+    """A hit scores 1, and any other document 0."""
+    scores = hits[np.r_[split.training, split.test]].astype(np.float32)
+    return scored(lambda _, judge: scores[judge], split.training_responsive, split.folds, len(scores))
