@@ -1,5 +1,6 @@
 """A comparison as a table and as charts."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -49,11 +50,11 @@ def rows(comparison: Comparison, band: Band = USUAL_BAND, calibrated: bool = Fal
     return [row(trial) for trial in comparison.trials.values()]
 
 
-def calibration_chart(comparison: Comparison, calibrated: bool, only: str = "") -> Chart:
-    """Every classifier's curve or, with `only`, that one's with its intervals."""
+def calibration_chart(comparison: Comparison, calibrated: bool, only: Sequence[str] = ()) -> Chart:
+    """Every classifier's curve or, with `only`, those classifiers' points with their intervals."""
     series, errors = [Series("If scores were probabilities", Shape.GUIDE, Tone.MUTED, [0, 1], [0, 1])], []
     for trial in comparison.trials.values():
-        if only not in ("", trial.name) or (calibrated and trial.calibrated is None):
+        if (only and trial.name not in only) or (calibrated and trial.calibrated is None):
             continue
         found, tone = reliability(trial, calibrated), TONES[trial.name]
         bins = [one for one in found.bins if only or one.count >= _FEWEST_IN_BIN]
