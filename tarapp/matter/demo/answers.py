@@ -1,0 +1,57 @@
+"""What a demo plays: the known answers, the request and a keyword search to compare with."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from tarapp.domain.arrays import Mask
+from tarapp.domain.errors import TarappError
+from tarapp.matter.learning import request_of
+from tarapp.matter.matter import Matter
+from tarapp.matter.searching import find
+from tarapp.matter.simulation import read_answers
+
+
+@dataclass(frozen=True, eq=False)
+class Answers:
+    title: str
+    background: str
+    request: str
+    responsive: Mask
+    keywords: str
+    hits: Mask  # with their families, as a keyword review reads them
+    fictional: bool = False
+
+
+def keyword_hits(matter: Matter, keywords: str) -> Mask:
+    found = find(matter, keywords) if keywords.strip() else matter.catalogue.mask(())
+    return matter.catalogue.with_families(found) & matter.coding.active
+
+
+def topics_in(qrels: Path) -> list[str]:
+    lines = qrels.read_text("utf-8-sig", "replace").splitlines()
+    return sorted({line.partition("\t")[0].strip() for line in lines if "\t" in line})
+
+
+def answers_of(
+    matter: Matter, qrels: Path | None = None, topic: str = "", request: str = "", keywords: str = ""
+) -> Answers:
+    """From a qrels file or, without one, from the matter's own calls, which must cover every document with text."""
+    coding = matter.coding
+    if qrels:
+        if not topic and len(topics := topics_in(qrels)) != 1:
+            raise TarappError(f"Name a topic. {qrels.name} lists {', '.join(topics[:20]) or 'none'}.")
+        responsive = coding.catalogue.mask(read_answers(matter, qrels, topic or topics[0]))
+    elif unread := np.count_nonzero(coding.unread & coding.catalogue.has_text):
+        raise TarappError(
+            f"A demo needs the answer for every document, and {unread:,} are not coded. Code them, or give a file "
+            "that lists the responsive ones."
+        )
+    else:
+        responsive = coding.responsive
+    if not (responsive := responsive & coding.active).any():
+        raise TarappError("No document under review is responsive, so a demo would have nothing to find.")
+    background = "The answer for every document is known, but hidden from the ranking. Nothing done here is saved."
+    request = request.strip() or request_of(matter)
+    return Answers(matter.name, background, request, responsive, keywords.strip(), keyword_hits(matter, keywords))

@@ -1,0 +1,141 @@
+"""Plays a matter whose answers are known through the real review cycle, from the first call to the certificate."""
+
+import secrets
+import time
+from enum import IntEnum
+from itertools import count
+from math import inf
+
+import numpy as np
+
+from tarapp.domain.arrays import Mask
+from tarapp.domain.calls import Call
+from tarapp.domain.jobs import Job, Progress, finish
+from tarapp.matter.coding import CULLED, SEQUESTERED
+from tarapp.matter.demo.answers import Answers
+from tarapp.matter.learning import Learner, set_request
+from tarapp.matter.matter import Matter
+from tarapp.matter.queues import Queue, Served, WithoutText
+from tarapp.matter.review import Review
+from tarapp.matter.validation.certificate import Mixer, set_goal
+from tarapp.matter.validation.population import population_of
+from tarapp.matter.validation.ranked import ranked_gain
+from tarapp.matter.validation.samples import Purpose
+from tarapp.matter.validation.sampling import Order, SampleQueue, draw_sample
+
+USUAL_ERROR = 0.05
+
+
+class Stage(IntEnum):
+    REVIEW = 0
+    SAMPLE = 1
+    PROOF = 2
+    DONE = 3
+
+
+def reviewer_calls(responsive: Mask, active: Mask, error: float, seed: int) -> Mask:
+    """What a reviewer would call responsive, by whichever route a document reached them.
+
+    They miss that share of the responsive documents, and wrongly include about as many others. One rate for both
+    would, at a usual richness, make most of their responsive calls wrong, which no real reviewer's are.
+    """
+    luck, others = np.random.default_rng(seed).random(len(active)), active & ~responsive
+    return (responsive & (luck >= error)) | (others & (luck < error * responsive.sum() / max(1, others.sum())))
+
+
+class Play:
+    """It runs on a rehearsal, so the matter is never changed. Use it from one thread at a time, then close it."""
+
+    def __init__(self, matter: Matter, answers: Answers, error: float = USUAL_ERROR, seed: int | None = None):
+        self.answers, self.error = answers, error
+        self.seed = secrets.randbits(32) if seed is None else seed
+        self.matter = rehearsal = matter.rehearsal()
+        coding, fit = matter.coding, matter.catalogue.fit
+        set_aside = (SEQUESTERED, coding.catalogue.present & ~coding.visible), (CULLED, coding.culled)
+        for kind, documents in set_aside:
+            if documents.any():
+                rehearsal.mark(kind, np.flatnonzero(documents), True)
+        set_request(rehearsal, answers.request)
+        self.active = rehearsal.coding.active
+        self.responsive, self.hits = fit(answers.responsive) & self.active, fit(answers.hits) & self.active
+        self.calls = reviewer_calls(self.responsive, self.active, error, self.seed)
+        self.review, self.learner = rehearsal.part(Review), rehearsal.part(Learner)
+        self.stage = Stage.REVIEW
+        self.order: list[int] = []
+        self.yours: list[tuple[int, bool]] = []  # calls made by a person, before the simulated reviewer took over
+        self.sample = ""  # the elusion sample's name, once it is drawn
+        self._begun, self._trained_at = Stage.REVIEW, -1
+        seeds = (f"{self.seed}-{at}" for at in count(1))
+        self._next_seed = rehearsal.part(Mixer).rehearsal_seeds = lambda: next(seeds)
+
+    def again(self, error: float, keep_yours: bool) -> "Play":
+        """Close this one, and start afresh with other luck."""
+        self.close()
+        play = Play(self.matter.original_matter, self.answers, error)
+        for number, responsive in self.yours if keep_yours else ():
+            play.code(play.review.open(number), responsive)
+        return play
+
+    def serve(self) -> Served | None:
+        """The next document, from a model that has seen every call."""
+        self.learner.update()
+        return self.review.serve()
+
+    def code(self, served: Served, responsive: bool) -> None:
+        """A person's call. It stands for all three ways of reviewing, so that they stay comparable."""
+        self.yours.append((served.number, responsive))
+        self.calls[served.number] = responsive
+        self._read(served)
+
+    def advance(self, documents: int, through: Stage = Stage.PROOF, seconds: float = inf) -> None:
+        """The simulated reviewer reads at most this many, for at most this long, and stops when `through` ends."""
+        deadline, wanted = time.monotonic() + seconds, len(self.order) + documents
+        self._trained_at = -1
+        while self.stage <= through and len(self.order) < wanted:
+            if served := self._next():
+                self._read(served)
+            else:
+                self.stage = Stage(self.stage + 1)
+            if time.monotonic() > deadline:
+                return
+
+    def to_the_end(self) -> Job[None]:
+        while self.stage < Stage.DONE:
+            self.advance(50)
+            yield Progress("Reading", len(self.order))
+
+    def close(self) -> None:
+        self.matter.close()
+
+    def _read(self, served: Served) -> None:
+        self.review.code(served, Call.RESPONSIVE if self.calls[served.number] else Call.NOT_RESPONSIVE)
+        self.order.append(served.number)
+
+    def _next(self) -> Served | None:
+        """None when the stage is over."""
+        if self._begun < self.stage:
+            self._begin()
+        if self.stage is Stage.SAMPLE:
+            return self.review.serve() if self.sample else None
+        if self.stage is Stage.REVIEW and self._ranking_finds_little():
+            return None
+        # As in the window, a reviewer who outruns the model reads on from its latest ranking.
+        if self._trained_at < 0 or len(self.order) - self._trained_at >= 5 + len(self.order) // 50:
+            self.learner.update()
+            self._trained_at = len(self.order)
+        served = self.review.serve() or WithoutText(self.matter).serve()
+        return None if self.matter.part(Mixer).certified else served
+
+    def _ranking_finds_little(self) -> bool:
+        found, left = int(self.calls[self.order].sum()), int(self.active.sum()) - len(self.order)
+        return self.matter.part(Mixer).pacing.worth_drawing(ranked_gain(self.matter), found, left)
+
+    def _begin(self) -> None:
+        self._begun = self.stage
+        if self.stage is Stage.PROOF:
+            set_goal(self.matter)
+            self.review.choose(Queue(self.matter))
+        elif population_of(self.matter).pile.any():
+            sample = finish(draw_sample(self.matter, Order(Purpose.ELUSION), self._next_seed()))
+            self.sample = sample.name
+            self.review.choose(SampleQueue(self.matter, sample))
