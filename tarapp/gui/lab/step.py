@@ -37,7 +37,9 @@ class LabStep(View):
         self._job: RunningJob | None = None
         self._calls_seen = 0
         self.keywords = QLineEdit(self.matter.setting(KEYWORDS_SETTING, ""), accessibleName="Keywords to compare")
-        self.keywords.setPlaceholderText("A search such as: price OR bid*. Leave it empty to have words picked for you.")
+        self.keywords.setPlaceholderText(
+            "A search such as: price OR bid*. Leave it empty to have words picked for you."
+        )
         self.keywords.returnPressed.connect(self.run)
         self.seed = QSpinBox(maximum=9999, accessibleName="Split", toolTip="Another number gives another split.")
         self.start = button("Compare classifiers", self.run, "flask", "primary")
@@ -49,7 +51,9 @@ class LabStep(View):
         self.tabs = QTabWidget()
         self._pages = QStackedWidget()
         self._pages.addWidget(self._empty)
-        self._pages.addWidget(holder(column(self.notice, self.warning, self.tabs, self._split, spacing=6, grow=self.tabs)))
+        self._pages.addWidget(
+            holder(column(self.notice, self.warning, self.tabs, self._split, spacing=6, grow=self.tabs))
+        )
         tools = label("Keywords"), self.keywords, label("Split"), self.seed, self.start, self.stop, self._export
         top = row(label("Lab   ", "title"), *tools, grow=self.keywords)
         self.setLayout(column(top, self._pages, margin=12, grow=self._pages))

@@ -12,6 +12,10 @@ from tarapp.matter.matter import Matter
 from tarapp.matter.searching import find
 from tarapp.matter.simulation import read_answers
 
+FICTION = (
+    "This matter is fictional and model-written. Its figures show how TAR works, not how well it would do on yours."
+)
+
 
 @dataclass(frozen=True, eq=False)
 class Answers:

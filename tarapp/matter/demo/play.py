@@ -11,7 +11,6 @@ import numpy as np
 from tarapp.domain.arrays import Mask
 from tarapp.domain.calls import Call
 from tarapp.domain.jobs import Job, Progress, finish
-from tarapp.matter.coding import CULLED, SEQUESTERED
 from tarapp.matter.demo.answers import Answers
 from tarapp.matter.learning import Learner, set_request
 from tarapp.matter.matter import Matter
@@ -50,13 +49,8 @@ class Play:
         self.answers, self.error = answers, error
         self.seed = secrets.randbits(32) if seed is None else seed
         self.matter = rehearsal = matter.rehearsal()
-        coding, fit = matter.coding, matter.catalogue.fit
-        set_aside = (SEQUESTERED, coding.catalogue.present & ~coding.visible), (CULLED, coding.culled)
-        for kind, documents in set_aside:
-            if documents.any():
-                rehearsal.mark(kind, np.flatnonzero(documents), True)
         set_request(rehearsal, answers.request)
-        self.active = rehearsal.coding.active
+        self.active, fit = rehearsal.coding.active, rehearsal.catalogue.fit
         self.responsive, self.hits = fit(answers.responsive) & self.active, fit(answers.hits) & self.active
         self.calls = reviewer_calls(self.responsive, self.active, error, self.seed)
         self.review, self.learner = rehearsal.part(Review), rehearsal.part(Learner)

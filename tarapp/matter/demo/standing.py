@@ -8,7 +8,6 @@ import numpy as np
 from tarapp.domain.arrays import Mask, Numbers
 from tarapp.domain.charts import Chart, Tone
 from tarapp.matter.demo.play import Play, Stage
-from tarapp.matter.progress import rate_chart
 from tarapp.matter.validation.proof import Proof, proof_chart, proof_of
 from tarapp.matter.validation.samples import OPEN, YES, frozen_set, sample_named
 from tarapp.stats.intervals import Interval, Stratum, elusion_recall, share
@@ -70,7 +69,6 @@ class Standing:
     agreed: tuple[int, int]  # the person's calls that match the answers, and all of them
     recent: list[tuple[str, bool]]  # titles and calls, latest first
     learnt: list[str]
-    rate: Chart
     elusion: Elusion | None
     proof: Proof
     proven: Chart
@@ -130,7 +128,6 @@ def standing_of(play: Play) -> Standing:
         (sum(call == bool(play.responsive[number]) for number, call in play.yours), len(play.yours)),
         [(document.title, bool(play.calls[document.number])) for document in recent],
         _learnt(play, order[play.calls[order]]),
-        rate_chart(matter),
         _elusion(play),
         proof_of(matter),
         proof_chart(matter),

@@ -109,7 +109,9 @@ def compare(
                         continue
                     if isinstance(outcome, list):
                         notes[name] = f"Picked from the training documents: {', '.join(outcome) or 'none'}"
-                        found = find(matter, " OR ".join(map(quoted, outcome))) if outcome else matter.catalogue.mask(())
+                        found = (
+                            find(matter, " OR ".join(map(quoted, outcome))) if outcome else matter.catalogue.mask(())
+                        )
                         outcome = _keyword_scores(found, split)
                     for name in [one.name for one in CLASSIFIERS if one.on_topics] if name == _TOPICS else [name]:  # noqa: B020
                         comparison = comparison.with_outcome(name, notes[name], outcome)
@@ -128,7 +130,9 @@ def _own_model(matter: Matter, split: Split, ended: Event) -> tuple[Scores, Scor
     def score(learn: Numbers, judge: Numbers) -> Scores:
         chosen, yes = numbers[learn], split.training_responsive[learn]
         unread = coding.unread & ~coding.catalogue.mask(numbers)
-        if ended.is_set() or not (model := Ranker(collection).update(chosen[yes], chosen[~yes], unread, wording, terms)):
+        if ended.is_set() or not (
+            model := Ranker(collection).update(chosen[yes], chosen[~yes], unread, wording, terms)
+        ):
             raise TarappError("The model could not be trained on these documents.")
         return np.nan_to_num(model.scores[numbers[judge]])
 

@@ -1,0 +1,67 @@
+"""Makes the fictional matter: writes its mail, imports it as any other, and looks up its answers."""
+
+import shutil
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+from tarapp.domain.arrays import Mask
+from tarapp.domain.jobs import Job, Progress
+from tarapp.matter.coding import CALL
+from tarapp.matter.demo.answers import Answers, keyword_hits
+from tarapp.matter.demo.mail import FULL_SIZE, ZONE, Mail, all_mail
+from tarapp.matter.demo.mailboxes import write_mailboxes
+from tarapp.matter.demo.play import Play
+from tarapp.matter.demo.source import the_case
+from tarapp.matter.importing import import_sources
+from tarapp.matter.learning import set_request
+from tarapp.matter.matter import SUFFIX, TIME_ZONE, Matter
+
+NAME = "Fictional demo"
+_KEPT = ("documents", "value", "how", "queue", "score")
+
+
+def demo_matter(path: Path | None = None, size: int = FULL_SIZE) -> Job[tuple[Matter, Answers]]:
+    """The mailboxes go in a folder beside it. With no path, both are temporary, and go when the matter is closed."""
+    yield Progress("Writing the fictional company's mail")
+    folder = path.parent if path else Path(tempfile.mkdtemp(prefix="tarapp-demo-"))
+    matter = Matter.create(path or folder / f"{NAME}{SUFFIX}")
+    if not path:
+        _sweep_at_close(matter, folder)
+    try:
+        mail, case, mailboxes = all_mail(size), the_case(), folder / f"{matter.name} mail"
+        write_mailboxes(mail, mailboxes)
+        matter.ledger.replace(TIME_ZONE, {"zone": ZONE})
+        yield from import_sources(matter, [mailboxes])
+        set_request(matter, case.request)
+        hits = keyword_hits(matter, case.keywords)
+        responsive = _responsive(matter, mail)
+    except BaseException:
+        matter.close()
+        raise
+    return matter, Answers(case.title, case.background, case.request, responsive, case.keywords, hits, fictional=True)
+
+
+def keep_calls(play: Play) -> None:
+    """Copy a play's calls into the fictional matter, so that the other steps have something to show."""
+    assert play.answers.fictional
+    matter = play.matter.original_matter
+    with matter.ledger.lock:
+        coding, uncoded = matter.coding, matter.coding.uncoded
+        calls = (call for call in play.matter.ledger.of_kind(CALL) if uncoded[coding.numbers_of(call)].all())
+        payloads = [{name: call.payload[name] for name in _KEPT if name in call.payload} for call in calls]
+        matter.ledger.append_all([(CALL, payload, ()) for payload in payloads])
+
+
+def _sweep_at_close(matter: Matter, folder: Path) -> None:
+    earlier = matter.closing.pop_all()  # the file must be closed before its folder goes
+    matter.closing.callback(shutil.rmtree, folder, ignore_errors=True)
+    matter.closing.enter_context(earlier)
+
+
+def _responsive(matter: Matter, mail: list[Mail]) -> Mask:
+    wanted = {message.message_id.strip("<>") for message in mail if message.responsive}
+    documents = matter.documents(np.flatnonzero(matter.catalogue.present))
+    emails = (document.number for document in documents if document.header.message_id.strip("<>") in wanted)
+    return matter.catalogue.with_families(matter.catalogue.mask(emails))
