@@ -12,10 +12,14 @@ from tarapp.learn.lab_split import thirds
 from tarapp.matter.coding import HELD_OUT, Coding
 from tarapp.matter.matter import Matter
 from tarapp.matter.queues import AtRandom, Queue, Uncertain
+from tarapp.matter.validation.cutoffs import control_documents
 from tarapp.search.duplicates import find_duplicates
 
 FEWEST = 6  # coded each way: two in each third
 _CHOSEN_BY_MODEL = (Queue.name, Uncertain.name, "family")
+_OF_CONTROL_SET = (
+    "The control set was drawn at random, so these figures stand for the collection's documents with text."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,21 +64,20 @@ def split_coded(matter: Matter, seed: int = 0) -> Job[Split]:
         if reason := shortfall(coding):
             raise TarappError(reason)
         coded, responsive, held_out = usable(coding), coding.responsive, coding.register(HELD_OUT).marked
-        control = held_out & coding.visible
-        waiting = int(np.count_nonzero(control & coding.unread))
+        control = control_documents(matter)
     groups = (yield from find_duplicates(len(coded), np.flatnonzero(coded), matter.texts)).leaders
     test = np.flatnonzero(coded & control)
     if on_control_set := len(np.unique(responsive[test])) == 2:
         training = np.flatnonzero(coded & ~held_out & ~np.isin(groups, groups[test]))
-        representative, standing = not waiting, _of_control_set(waiting)
+        representative, standing = True, _OF_CONTROL_SET
     else:
         numbers = np.flatnonzero(coded & ~held_out)
         parts = thirds(responsive[numbers], groups[numbers], seed)
         # A large group of duplicates lands in the first part, where it would be most of the test.
         training, test = numbers[parts != 2], numbers[parts == 2]
         representative, standing = _of_coded(coding, numbers, test)
-        if control.any():
-            standing += " The control set is not used, since it does not yet hold a call of each kind."
+        if held_out.any():
+            standing += " The control set is not used: it is unfinished, or its calls are all the same."
     if min(len(np.unique(responsive[side])) for side in (training, test)) < 2:
         raise TarappError(
             "So many of the coded documents are duplicates of one another that they cannot be split with both calls "
@@ -84,15 +87,6 @@ def split_coded(matter: Matter, seed: int = 0) -> Job[Split]:
     return Split(
         training, responsive[training], folds, test, responsive[test], on_control_set, representative, standing
     )
-
-
-def _of_control_set(waiting: int) -> str:
-    if waiting:
-        return (
-            f"{waiting:,} of the control set's documents are not coded yet, so these figures may not stand for the "
-            "collection."
-        )
-    return "The control set was drawn at random, so these figures stand for the collection's documents with text."
 
 
 def _of_coded(coding: Coding, coded: Numbers, test: Numbers) -> tuple[bool, str]:
