@@ -24,7 +24,6 @@ from tarapp.store.index import edition
 DERIVED = "derived"  # announced when one becomes ready
 Arrays: TypeAlias = dict[str, NDArray[Any]]
 T = TypeVar("T")
-_WORTH_A_PROCESS = 1500  # documents
 
 
 class _Shelf:
@@ -36,23 +35,22 @@ class _Shelf:
 class Derived(Generic[T]):
     """It is good until documents are added, changed, sequestered or purged.
 
-    `build` must be a module's own function: on a large matter it runs in another process, so the window stays quick.
+    `build` must be a module's own function: from `large` documents up it runs in another process, so that the window
+    stays quick.
     """
 
-    def __init__(self, name: str, build: Callable[..., Job[Arrays]], wrap: Callable[[Arrays], T], apart: bool = True):
-        self._name, self._build, self._wrap, self._apart = name, build, wrap, apart
+    def __init__(self, name: str, build: Callable[..., Job[Arrays]], wrap: Callable[[Arrays], T], large: float = 1500):
+        self._name, self._build, self._wrap, self._large = name, build, wrap, large
 
-    def known(self, matter: Matter, however_old: bool = False) -> T | None:
+    def known(self, matter: Matter) -> T | None:
         """What was kept, without working anything out."""
         matter = matter.original_matter
         ready, stamp = matter.part(_Shelf).ready, _stamp(matter)
         if ready.get(self._name, ("",))[0] != stamp:
             ready.pop(self._name, None)
             saved = load_cache(matter.store, self._name)
-            if not saved:
+            if not saved or str(saved.pop("stamp")) != stamp:
                 return None
-            if str(saved.pop("stamp")) != stamp:
-                return self._wrap(saved) if however_old else None
             ready[self._name] = stamp, self._wrap(saved)
         found: T = ready[self._name][1]
         return found
@@ -67,7 +65,7 @@ class Derived(Generic[T]):
             if not afresh and (found := self.known(matter)) is not None:
                 return found
             stamp, visible = _stamp(matter), matter.coding.visible
-            if self._apart and np.count_nonzero(visible) >= _WORTH_A_PROCESS:
+            if np.count_nonzero(visible) >= self._large:
                 arrays = yield from _in_a_process(matter.store, self._build, visible, *extra)
             else:
                 arrays = yield from self._build(matter.store, visible, *extra)

@@ -95,7 +95,7 @@ def _in_state(matter: Matter, coding: Coding, state: str) -> Job[Mask]:
         case "unsearchable":
             found = unsearchable(coding)
         case "produced":
-            from tarapp.matter.produced import produced_mask
+            from tarapp.matter.bates import produced_mask
 
             found = produced_mask(matter)
         case "inclusive":
@@ -128,7 +128,7 @@ def _named(wanted: Is, names: list[str], query: str, in_part: bool = False) -> s
 
 def _ranges(matter: Matter, prefix: str) -> Iterator[tuple[int, str, str, int]]:
     """Each document that was produced or received with Bates numbers: its prefix, first digits and last number."""
-    from tarapp.matter.produced import bates_ranges
+    from tarapp.matter.bates import bates_ranges
 
     for number, first, last in (*bates_ranges(matter), *received_bates(matter.store, prefix)):
         if start := _NUMBERED.fullmatch(first.upper()):

@@ -21,5 +21,5 @@ def _build(store: Store, _: Mask) -> Job[Arrays]:
 
 
 VOCABULARY = Derived(
-    "vocabulary", _build, lambda saved: Vocabulary(as_text(saved["words"]), saved["counts"]), apart=False
+    "vocabulary", _build, lambda saved: Vocabulary(as_text(saved["words"]), saved["counts"]), np.inf
 )

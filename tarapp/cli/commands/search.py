@@ -1,0 +1,81 @@
+from pathlib import Path
+
+import click
+
+from tarapp.cli.common import emit, json_option, matter_argument, opened, run
+from tarapp.domain.documents import control_number
+from tarapp.domain.jobs import Job
+from tarapp.domain.arrays import Mask
+from tarapp.matter.facets import facets
+from tarapp.matter.matter import Matter
+from tarapp.matter.listing import listed
+from tarapp.matter.marking import code_in_bulk
+from tarapp.matter.results import hits
+from tarapp.matter.saved_searches import save_search, saved_search
+from tarapp.matter.searching import searching
+from tarapp.search.parser import parse
+from tarapp.search.readback import read_back
+
+
+@click.command("search")
+@matter_argument
+@click.argument("query", required=False)
+@click.option("--saved", metavar="NAME", help="Run a saved search.")
+@click.option("--limit", type=click.IntRange(0), default=20, show_default=True, help="How many hits to show.")
+@click.option("--sort", type=click.Choice(["id", "date", "score"]), default="id", show_default=True)
+@click.option("--facets", "with_facets", is_flag=True, help="Count the hits by custodian, type, domain and date.")
+@click.option("--save", metavar="NAME", help="Save the search.")
+@click.option("--tag", metavar="NAME", help="Tag every hit.")
+@json_option
+def command(
+    path: Path,
+    query: str | None,
+    saved: str | None,
+    limit: int,
+    sort: str,
+    with_facets: bool,
+    save: str | None,
+    tag: str | None,
+    as_json: bool,
+) -> None:
+    """Search, and show how the search was read, how many documents it finds, and a snippet of each."""
+    if (query is None) == (saved is None):
+        raise click.UsageError("Give either a search or --saved NAME.")
+    with opened(path, write=save is not None or tag is not None) as matter:
+        query = saved_search(matter, saved) if saved is not None else query or ""
+        found, coding = run(searching(matter, query)), matter.coding
+        numbers = listed(matter, found, sort, descending=sort == "score")
+        result: dict[str, object] = {
+            "query": query,
+            "meaning": read_back(parse(query)),
+            "count": len(numbers),
+            "with_family": int((coding.catalogue.with_families(found) & coding.visible).sum()),
+            "culled": int((found & coding.culled).sum()),
+        }
+        if with_facets:
+            result |= run(_facets(matter, found, as_json))
+        rows = [
+            {"id": hit.document.id, "date": hit.date, "title": hit.title.text, "snippet": hit.snippet.text}
+            | ({"source_id": hit.document.source_id, "highlights": hit.snippet.hits} if as_json else {})
+            for hit in hits(matter, query, numbers[:limit])
+        ]
+        if tag is not None:
+            code_in_bulk(matter, numbers, tags=[(tag, True)])
+        if save is not None:
+            save_search(matter, save, query)
+    if as_json:
+        emit(result | {"ids": [control_number(number) for number in numbers.tolist()], "hits": rows}, True)
+    else:
+        emit(result, False)
+        emit(rows, False)
+
+
+def _facets(matter: Matter, found: Mask, as_json: bool) -> Job[dict[str, object]]:
+    counted = yield from facets(matter, found)
+    outside = [("earlier", counted.earlier), ("later", counted.later), ("undated", counted.undated)]
+    dates = [(period.name, period.count) for period in counted.periods] + outside
+    pairs = {**{str(field): counts for field, counts in counted.counts.items()}, "date": [p for p in dates if p[1]]}
+    if as_json:
+        return {"facets": {name: dict(counts) for name, counts in pairs.items()}}
+    shown = {name: counts if name == "date" else counts[:10] for name, counts in pairs.items()}
+    return {name: [f"{value} ({count:,})" for value, count in counts] for name, counts in shown.items()}

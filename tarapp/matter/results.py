@@ -1,0 +1,37 @@
+"""A search's hits as they are listed."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from tarapp.domain.arrays import Numbers
+from tarapp.domain.documents import Document
+from tarapp.domain.query import Zone
+from tarapp.matter.matter import Matter
+from tarapp.search.highlights import Snippet, hit_spans, snippet
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    document: Document
+    date: str  # the day, in the matter's time zone
+    title: Snippet
+    sender: Snippet
+    snippet: Snippet
+
+
+def hits(matter: Matter, query: str, numbers: Numbers) -> Iterator[Hit]:
+    zone = matter.time_zone
+
+    def marked(text: str, where: Zone) -> Snippet:
+        line = " ".join(text[:300].split())
+        return Snippet(line, tuple(hit_spans(query, line, where)) if query.strip() else ())
+
+    for document, text in zip(matter.documents(numbers), matter.texts(numbers), strict=True):
+        header = document.header
+        yield Hit(
+            document,
+            header.date.astimezone(zone).date().isoformat() if header.date else "",
+            marked(document.title, Zone.SUBJECT if header.subject else Zone.FILE_NAME),
+            marked(header.sender, Zone.FROM),
+            snippet(query, text),
+        )
