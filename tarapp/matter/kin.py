@@ -14,6 +14,7 @@ from tarapp.matter.learning import collection_of
 from tarapp.matter.marking import code_in_bulk
 from tarapp.matter.matter import Matter
 from tarapp.matter.threads import THREADS, threads
+from tarapp.search.difference import Change, changes, shortened_alike
 from tarapp.search.duplicates import likeness, runs
 
 
@@ -39,6 +40,23 @@ class Ties:
     thread: int | None  # emails, this one among them
     inclusive: bool | None
     duplicates: int | None  # others
+
+
+@dataclass(frozen=True, slots=True)
+class Compared:
+    names: tuple[str, str]
+    texts: tuple[str, str]
+    changes: list[Change]
+    note: str
+
+
+def prepared(matter: Matter) -> bool:
+    return not matter.coding.visible.any() or bool(THREADS.known(matter) and NEAR_DUPLICATES.known(matter))
+
+
+def prepare(matter: Matter) -> Job[None]:
+    yield from threads(matter)
+    yield from near_duplicates(matter)
 
 
 def ties_of(matter: Matter, number: int) -> Ties:
@@ -73,6 +91,20 @@ def duplicates_of(matter: Matter, number: int, most: int | None = None) -> Job[K
         yield Progress("Comparing", done, len(others))
     members.sort(key=lambda member: -(member.likeness or 0))
     return Kin(numbers, [Member(matter.document(number)), *members])
+
+
+def compare(matter: Matter, number: int, other: int) -> Compared:
+    """Headers are compared too: the same words to another person may be privileged in one copy alone."""
+    documents, texts = list(matter.documents([number, other])), []
+    for document in documents:
+        header, date = document.header, document.header.date
+        fields = {"From": header.sender, "To": header.to, "Cc": header.cc, "Bcc": header.bcc, "Subject": header.subject}
+        fields["Date"] = f"{date.astimezone(matter.time_zone):%Y-%m-%d %H:%M}" if date else ""
+        heading = "".join(f"{name}: {value}\n" for name, value in fields.items() if value)
+        texts.append("\n".join(f"{heading}\n{matter.text(document.number)}".strip().splitlines()))
+    left, right, shortened = shortened_alike(*texts)
+    names = tuple(f"{document.id}  ·  {document.title}" for document in documents)
+    return Compared((names[0], names[1]), (left, right), changes(left, right), shortened)
 
 
 def more_like(matter: Matter, number: int, count: int) -> Job[Kin]:

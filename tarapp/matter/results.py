@@ -3,7 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from tarapp.domain.arrays import Numbers
+from tarapp.domain.arrays import Mask, Numbers
+from tarapp.domain.jobs import Job
+from tarapp.matter.fields import unsearchable
+from tarapp.matter.listing import listed
+from tarapp.matter.searching import searching
 from tarapp.domain.documents import Document
 from tarapp.domain.query import Zone
 from tarapp.matter.matter import Matter
@@ -17,6 +21,24 @@ class Hit:
     title: Snippet
     sender: Snippet
     snippet: Snippet
+
+
+@dataclass(frozen=True, eq=False)
+class Results:
+    query: str
+    mask: Mask
+    numbers: Numbers  # in the order asked for
+    with_family: int
+    culled: int
+    unsearchable: int  # in the whole matter
+
+
+def results(matter: Matter, query: str, order: str = "id", descending: bool = False) -> Job[Results]:
+    found = yield from searching(matter, query)
+    coding = matter.coding
+    found = coding.catalogue.fit(found) & coding.visible
+    counted = coding.catalogue.with_families(found) & coding.visible, found & coding.culled, unsearchable(coding)
+    return Results(query, found, listed(matter, found, order, descending), *(int(mask.sum()) for mask in counted))
 
 
 def hits(matter: Matter, query: str, numbers: Numbers) -> Iterator[Hit]:

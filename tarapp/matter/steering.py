@@ -9,12 +9,14 @@ from tarapp.text.words import words
 
 
 def accepted_terms(matter: Matter) -> list[str]:
-    return list(dict.fromkeys(term for event in matter.ledger.standing(STEER) for term in event.payload.get("terms", ())))
+    return list(
+        dict.fromkeys(term for event in matter.ledger.standing(STEER) for term in event.payload.get("terms", ()))
+    )
 
 
 def accept_terms(matter: Matter, terms: Iterable[str]) -> None:
     """Each has an event of its own, so that it can be taken back alone."""
-    plain = [_plain(term) for term in terms]
+    plain = [steerable(term) for term in terms]
     with matter.ledger.lock:
         new = [term for term in dict.fromkeys(plain) if term not in accepted_terms(matter)]
         matter.ledger.append_all((STEER, {"terms": [term]}, ()) for term in new)
@@ -22,13 +24,13 @@ def accept_terms(matter: Matter, terms: Iterable[str]) -> None:
 
 def withdraw_term(matter: Matter, term: str) -> None:
     with matter.ledger.lock:
-        events = [event for event in matter.ledger.standing(STEER) if _plain(term) in event.payload.get("terms", ())]
+        events = [event for event in matter.ledger.standing(STEER) if steerable(term) in event.payload.get("terms", ())]
         if not events:
             raise TarappError(f"“{term}” is not an accepted term.")
         matter.ledger.undo(events)
 
 
-def _plain(term: str) -> str:
+def steerable(term: str) -> str:
     if not words(term) or "*" in term or "?" in term:
         raise TarappError(f"“{term}” cannot steer the ranking. Give a whole word or a phrase.")
     return " ".join(words(term))

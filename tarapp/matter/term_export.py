@@ -29,10 +29,10 @@ def term_table(report: TermReport, with_coding: bool) -> Table:
 
 def totals(report: TermReport, with_coding: bool) -> list[tuple[str, int]]:
     rows = [
-        ("Documents searched", report.searched),
+        ("Documents searched", int(report.searched.sum())),
         ("Documents with a hit", len(report.total.hits)),
         ("With their families", report.total.with_family),
-        ("Documents with no hit", report.searched - len(report.total.hits)),
+        ("Documents with no hit", int(report.searched.sum()) - len(report.total.hits)),
         ("Unsearchable documents", int(report.unsearchable.sum())),
     ]
     if report.culled:

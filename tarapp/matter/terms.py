@@ -30,7 +30,7 @@ class TermReport:
     terms: list[TermCount]
     total: TermCount
     repeats: list[str]  # terms left out because an earlier one means the same
-    searched: int
+    searched: Mask
     culled: int  # left out of the search
     unsearchable: Mask
     coded: int
@@ -56,7 +56,7 @@ def term_report(matter: Matter, terms: Sequence[str], with_culled: bool = False)
         terms=counts,
         total=total,
         repeats=repeats,
-        searched=int(searched.sum()),
+        searched=searched,
         culled=int((coding.visible & ~searched).sum()),
         unsearchable=unsearchable(coding) & searched,
         coded=int((responsive | not_responsive).sum()),

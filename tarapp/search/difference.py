@@ -4,11 +4,13 @@ import re
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import pairwise
+from os.path import commonprefix
 from zlib import crc32
 
 from tarapp.text.highlights import Span
 
 _WORD = re.compile(r"[\u2e80-\u9fff]|[^\s\u2e80-\u9fff]+")
+_SHOWN = 40_000  # characters
 _FINEST = 2500  # words; a longer stretch is first matched in pieces, because matching takes the square of the time
 
 
@@ -16,6 +18,15 @@ _FINEST = 2500  # words; a longer stretch is first matched in pieces, because ma
 class Change:
     left: Span  # empty where the other side only adds
     right: Span
+
+
+def shortened_alike(left: str, right: str) -> tuple[str, str, str]:
+    """Texts short enough to show, from just before they first differ, and a note if anything was left out."""
+    if max(len(left), len(right)) <= _SHOWN:
+        return left, right, ""
+    start = max(len(commonprefix([left, right])) - 500, 0)  # noqa: RUF071 - these are not paths
+    note = f"These are long: {_SHOWN:,} characters of each are compared, from where they first differ."
+    return left[start : start + _SHOWN], right[start : start + _SHOWN], note
 
 
 def changes(left: str, right: str) -> list[Change]:

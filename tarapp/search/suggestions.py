@@ -70,7 +70,7 @@ def suggest(
             relation = Relation.VARIANT
         elif misspelt:
             relation = Relation.MISSPELLING
-        elif (closeness or 0) >= _CLOSE and beside <= _SELDOM * min(documents, np.count_nonzero(found[seed])):
+        elif (closeness or 0) >= _CLOSE and beside <= _SELDOM * min(documents, int(found[seed].sum())):
             relation = Relation.CODE_WORD
         else:
             relation = Relation.RELATED
@@ -99,7 +99,9 @@ def weigh_answers(
     anywhere, listed = np.any([holding(term) for _, term in signed], axis=0), []
     for term, closeness in answers:
         held = holding(term)
-        listed.append(Suggestion(term, Relation.ANSWER, question, closeness, int(held.sum()), int((held & ~anywhere).sum())))
+        listed.append(
+            Suggestion(term, Relation.ANSWER, question, closeness, int(held.sum()), int((held & ~anywhere).sum()))
+        )
     return listed
 
 

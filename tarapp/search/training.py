@@ -71,7 +71,7 @@ def _read(texts: Iterable[str], total: int) -> Job[tuple[list[str], Codes]]:
 
 
 def _with_phrases(terms: list[str], codes: Codes) -> Codes:
-    """Joins pairs that are far commoner than chance (normalised mutual information; Bouma, 2009), and adds to `terms`."""
+    """Joins pairs that are far commoner than chance, by normalised mutual information, and adds them to `terms`."""
     from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
     size, frequency = len(terms), np.bincount(codes, minlength=len(terms))

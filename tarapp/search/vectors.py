@@ -11,7 +11,9 @@ from tarapp.domain.query import stem_of, word_pattern
 from tarapp.text.words import words
 
 Point = NDArray[np.float32]
-_ANALOGY = re.compile(r"(.+?) is to (.+?),? as (.+?) is to(?: what)?\W*|([^:]+):([^:]+)::([^:]+)(?::\W*)?", re.IGNORECASE)
+_ANALOGY = re.compile(
+    r"(.+?) is to (.+?),? as (.+?) is to(?: what)?\W*|([^:]+):([^:]+)::([^:]+)(?::\W*)?", re.IGNORECASE
+)
 _SIGN = re.compile(r"\s[-−–]\s|\+(?!\d)")
 
 
@@ -57,7 +59,9 @@ class Vectors:
         known = {term: point for term in terms if (point := self.point(term)) is not None}
         if len(known) < 4:
             return {term: (at / 2, at % 2) for at, term in enumerate(known)}
-        flattener = TSNE(perplexity=min(8, len(known) / 2), method="exact", max_iter=500, learning_rate=10, random_state=0)
+        flattener = TSNE(
+            perplexity=min(8, len(known) / 2), method="exact", max_iter=500, learning_rate=10, random_state=0
+        )
         flat = flattener.fit_transform(np.array(list(known.values())))
         flat = (flat - flat.min(0)) / np.maximum(np.ptp(flat, axis=0), 1e-9)
         return dict(zip(known, map(tuple, flat.tolist()), strict=True))

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import click
 
-from tarapp.cli.common import PATH, emit, json_option, matter_argument, opened, run
 from tarapp.cli.caching import opened_to_cache
+from tarapp.cli.common import PATH, emit, json_option, matter_argument, opened, run
 from tarapp.matter.related import related, train_vectors
 from tarapp.matter.steering import accept_terms, accepted_terms, withdraw_term
 
@@ -30,7 +30,10 @@ def command(
     accepted: bool,
     as_json: bool,
 ) -> None:
-    """Suggest terms for a search or, with no QUESTION, for the request. Also answers "a is to b as c is to ?" and "a + b - c"."""
+    """Suggest terms for a search or, with no QUESTION, for the request.
+
+    QUESTION may also be an analogy, "a is to b as c is to ?", or a sum, "a + b - c".
+    """
     training = background is not None or retrain
     with opened(path, write=True) if accept or withdraw or training else opened_to_cache(path) as matter:
         accept_terms(matter, accept)

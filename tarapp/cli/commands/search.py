@@ -3,14 +3,14 @@ from pathlib import Path
 import click
 
 from tarapp.cli.common import emit, json_option, matter_argument, opened, run
+from tarapp.domain.arrays import Mask
 from tarapp.domain.documents import control_number
 from tarapp.domain.jobs import Job
-from tarapp.domain.arrays import Mask
 from tarapp.matter.facets import facets
-from tarapp.matter.matter import Matter
 from tarapp.matter.listing import listed
 from tarapp.matter.marking import code_in_bulk
-from tarapp.matter.results import hits
+from tarapp.matter.matter import Matter
+from tarapp.matter.results import hits, results
 from tarapp.matter.saved_searches import save_search, saved_search
 from tarapp.matter.searching import searching
 from tarapp.search.parser import parse
@@ -43,17 +43,18 @@ def command(
         raise click.UsageError("Give either a search or --saved NAME.")
     with opened(path, write=save is not None or tag is not None) as matter:
         query = saved_search(matter, saved) if saved is not None else query or ""
-        found, coding = run(searching(matter, query)), matter.coding
-        numbers = listed(matter, found, sort, descending=sort == "score")
+        found = run(results(matter, query, sort, descending=sort == "score"))
+        numbers = found.numbers
         result: dict[str, object] = {
             "query": query,
             "meaning": read_back(parse(query)),
             "count": len(numbers),
-            "with_family": int((coding.catalogue.with_families(found) & coding.visible).sum()),
-            "culled": int((found & coding.culled).sum()),
+            "with_family": found.with_family,
+            "culled": found.culled,
+            "unsearchable": found.unsearchable,
         }
         if with_facets:
-            result |= run(_facets(matter, found, as_json))
+            result |= run(_facets(matter, found.mask, as_json))
         rows = [
             {"id": hit.document.id, "date": hit.date, "title": hit.title.text, "snippet": hit.snippet.text}
             | ({"source_id": hit.document.source_id, "highlights": hit.snippet.hits} if as_json else {})

@@ -21,7 +21,9 @@ from tarapp.matter.kin import code_group, duplicates_of, more_like, thread_of
     help="Code the uncoded documents of that group or thread. They do not count as read.",
 )
 @json_option
-def command(path: Path, document: str, count: int, duplicates: bool, thread: bool, code: str | None, as_json: bool) -> None:
+def command(
+    path: Path, document: str, count: int, duplicates: bool, thread: bool, code: str | None, as_json: bool
+) -> None:
     """List the documents most like one."""
     if (duplicates and thread) or (code and not (duplicates or thread)):
         raise click.UsageError("Give one of --duplicates and --thread.")

@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 import click
@@ -17,7 +18,9 @@ from tarapp.search.term_lists import terms_in, terms_in_file
 @click.argument("file", type=click.Path(path_type=Path, exists=True, dir_okay=False, allow_dash=True), required=False)
 @click.option("--term", "given", multiple=True, help="A term, in place of a file or as well.")
 @click.option("--out", type=PATH, multiple=True, help="Write the report to a .csv or .pdf file.")
-@click.option("--with-coding", is_flag=True, help="Put precision and missed documents, which are work product, in the file.")
+@click.option(
+    "--with-coding", is_flag=True, help="Put precision and missed documents, which are work product, in the file."
+)
 @click.option("--with-culled", is_flag=True, help="Search culled documents too.")
 @json_option
 def command(
@@ -31,7 +34,7 @@ def command(
 ) -> None:
     """Count the hits of each term in FILE, one to a line. A FILE of - is standard input."""
     piped = file == Path("-")
-    terms = terms_in(click.get_text_stream("stdin").read()) if piped else terms_in_file(file) if file else []
+    terms = terms_in(sys.stdin.read()) if piped else terms_in_file(file) if file else []
     for destination in out:
         check_name(destination)
         if file and destination.resolve() == file.resolve():
@@ -45,11 +48,11 @@ def command(
             "terms": [_counted(count) for count in report.terms],
             "total": _counted(report.total),
             "repeated": report.repeats,
-            "searched": report.searched,
+            "searched": int(report.searched.sum()),
             "culled": report.culled,
             "unsearchable": int(report.unsearchable.sum()),
             "responsive": report.responsive,
-            "missed": [control_number(number) for number in np.flatnonzero(report.missed)],
+            "missed": [control_number(number) for number in np.flatnonzero(report.missed).tolist()],
             "classifier": report.contest,
         }
         emit(result, True)

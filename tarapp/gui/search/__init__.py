@@ -1,0 +1,1 @@
+"""The Search step, and the documents that go with one."""

@@ -1,0 +1,71 @@
+"""Two documents side by side, with the words that differ marked."""
+
+from functools import partial
+
+from PySide6.QtGui import QTextCharFormat, QTextCursor
+from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QWidget
+from shiboken6 import isValid
+
+from tarapp.gui.session import Session
+from tarapp.gui.theme import theme
+from tarapp.gui.widgets import OneLine, button, column, row
+from tarapp.matter.kin import Compared, compare
+from tarapp.text.highlights import Span
+
+_MOST_MARKS = 400
+
+
+class Comparison(QWidget):
+    def __init__(self, session: Session, number: int):
+        super().__init__()
+        self._session, self._number = session, number
+        self._compared: Compared | None = None
+        self._at = 0
+        self._names = OneLine("", "strong"), OneLine("", "strong")
+        self.pages = QPlainTextEdit(readOnly=True), QPlainTextEdit(readOnly=True)
+        for page, name in zip(self.pages, ("This document", "The other document"), strict=True):
+            page.setAccessibleName(name)
+        self.summary = OneLine("", "secondary")
+        self._next = button("Next difference", self.step, "caret-down", "link")
+        sides = row(*(column(name, page, spacing=4) for name, page in zip(self._names, self.pages, strict=True)))
+        self.setLayout(column(sides, row(self.summary, self._next, grow=self.summary), spacing=2, grow=sides))
+
+    def show_document(self, other: int) -> None:
+        self._session.tasks.fetch(self, partial(compare, self._session.matter, self._number, other), self._show)
+
+    def step(self) -> None:
+        if self._compared and self._compared.changes:
+            change = self._compared.changes[self._at % len(self._compared.changes)]
+            self._at += 1
+            for side, page in enumerate(self.pages):
+                start = (change.left, change.right)[side][0]
+                page.setTextCursor(self._cursor(side, (start, start)))
+                page.centerCursor()
+
+    def _show(self, compared: Compared) -> None:
+        if not isValid(self):
+            return
+        self._compared, self._at = compared, 0
+        for side, (page, colour) in enumerate(zip(self.pages, ("lowering", "raising"), strict=True)):
+            self._names[side].setText(compared.names[side])
+            page.setPlainText(compared.texts[side])
+            look, marks = QTextCharFormat(), []
+            look.setBackground(theme().colour(colour))
+            look.setFontUnderline(True)
+            for change in compared.changes[:_MOST_MARKS]:
+                mark = QTextEdit.ExtraSelection()
+                mark.cursor, mark.format = self._cursor(side, (change.left, change.right)[side]), look
+                marks.append(mark)
+            page.setExtraSelections(marks)
+        count = len(compared.changes)
+        said = f"{count:,} difference{'s' * (count != 1)}." if count else "No difference, apart from spacing."
+        self.summary.setText(f"{said} {compared.note}")
+        self._next.setEnabled(bool(count))
+
+    def _cursor(self, side: int, span: Span) -> QTextCursor:
+        text = self._compared.texts[side] if self._compared else ""
+        start, end = span if text.isascii() else (len(text[:at].encode("utf-16-le", "replace")) // 2 for at in span)
+        cursor = QTextCursor(self.pages[side].document())
+        cursor.setPosition(start)
+        cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
+        return cursor

@@ -1,0 +1,209 @@
+"""The search box and what it finds."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeVar
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import QComboBox, QSplitter, QStackedWidget, QVBoxLayout
+
+from tarapp.domain.jobs import Job
+from tarapp.domain.query import QueryError
+from tarapp.gui.dialogs import show_error
+from tarapp.gui.review.bulk import BulkCoding
+from tarapp.gui.search.cull_dialog import CullDialog
+from tarapp.gui.search.facet_panes import FacetList, Timeline
+from tarapp.gui.search.hit_list import HitList
+from tarapp.gui.search.kin_bar import KinBar
+from tarapp.gui.search.preview import Preview
+from tarapp.gui.search.query_bar import QueryBar
+from tarapp.gui.session import Session
+from tarapp.gui.tasks import RunningJob
+from tarapp.gui.view import View
+from tarapp.gui.widgets import EmptyState, OneLine, button, column, holder, row
+from tarapp.matter.coding import CALL, CULLED, PRIVILEGED, SEQUESTERED, TAG
+from tarapp.matter.facets import Facets, facets
+from tarapp.matter.matter import DOCUMENTS, TIME_ZONE
+from tarapp.matter.queues import Chosen
+from tarapp.matter.results import Results, results
+from tarapp.matter.review import Review
+from tarapp.matter.searching import highlighter
+from tarapp.search.parser import narrowed
+
+T = TypeVar("T")
+_ORDERS = {
+    "Oldest first": ("date", False),
+    "Newest first": ("date", True),
+    "Highest score first": ("score", True),
+    "By control number": ("id", False),
+}
+
+
+class ResultsPage(View):
+    watches = frozenset({DOCUMENTS, CALL, TAG, PRIVILEGED, CULLED, SEQUESTERED, TIME_ZONE, "produced"})
+    words_wanted = Signal(str)
+
+    def __init__(self, session: Session):
+        super().__init__(session)
+        self.results: Results | None = None
+        self._query = ""
+        self._jobs: list[RunningJob] = []
+        self.bar, self.list, self.facets, self.timeline = QueryBar(session), HitList(session), FacetList(), Timeline()
+        self.kin = KinBar(session)
+        self.preview = Preview(session, self.kin)
+        self.total = OneLine("", "strong")
+        self.order = QComboBox(accessibleName="Order of the hits")
+        self.order.addItems(list(_ORDERS))
+        self._suggest = button("Find related words", lambda: self.words_wanted.emit(self.bar.text), "lightbulb")
+        self.empty = EmptyState("", "", button("How to write a search", self.bar.show_syntax), self._suggest)
+        self._body = QStackedWidget()
+        self._body.addWidget(self.empty)
+        self._body.addWidget(holder(self._lay_out()))
+        self.setLayout(column(self.bar, self._body, spacing=6, grow=self._body))
+        self._slow = QTimer(self, singleShot=True, interval=200)
+        self._slow.timeout.connect(partial(self.bar.set_busy, True))
+        self.bar.asked.connect(self._search)
+        self.bar.cancelled.connect(self._cancel)
+        self.order.activated.connect(self.refresh)
+        self.list.pointed.connect(self.preview.show_document)
+        self.list.opened.connect(self._open)
+        self.preview.shown.connect(self.kin.show_document)
+        self.facets.chosen.connect(self._narrow)
+        self.timeline.chosen.connect(self._narrow)
+
+    def _lay_out(self) -> QVBoxLayout:
+        lists = QSplitter(childrenCollapsible=False, handleWidth=8)
+        lists.addWidget(self.facets)
+        lists.addWidget(self.list)
+        lists.setStretchFactor(1, 1)
+        lists.setSizes([210, 490])
+        left = QSplitter(Qt.Orientation.Vertical, handleWidth=8)
+        left.addWidget(lists)
+        left.addWidget(self.timeline)
+        left.setStretchFactor(0, 1)
+        left.setSizes([380, 150])
+        panes = QSplitter(childrenCollapsible=False, handleWidth=8)
+        panes.addWidget(left)
+        panes.addWidget(self.preview)
+        panes.setSizes([710, 550])
+        actions = (
+            button("Review these", self.review, "book-open"),
+            button("Tag or code…", self.code_in_bulk, "tag"),
+            button("Cull…", self.cull, "funnel"),
+            button("Save…", self.bar.ask_to_save, "bookmark-simple"),
+            button("Related words", lambda: self.words_wanted.emit(self._query), "lightbulb"),
+        )
+        return column(row(self.total, self.order, *actions, grow=self.total), panes, grow=panes)
+
+    def refresh(self) -> None:
+        self._search(self._query)
+
+    def review(self) -> None:
+        if found := self._found():
+            self.session.review(Chosen(self.matter, f"Search: {found.query}", found.mask, found.query))
+
+    def code_in_bulk(self) -> None:
+        if found := self._found():
+            BulkCoding(self.session, found.numbers, self.list.selected()).open()
+
+    def cull(self) -> None:
+        if found := self._found():
+            CullDialog(self.session, found.query, found.mask).open()
+
+    def _found(self) -> Results | None:
+        if self.results and len(self.results.numbers):
+            return self.results
+        self.session.go("Search")
+        self.session.say("First run a search that finds some documents.")
+        return None
+
+    def _narrow(self, further: str) -> None:
+        self.bar.ask(narrowed(self._query, further))
+
+    def _open(self, number: int) -> None:
+        if found := self._found():
+            self.session.list_documents(f"Search: {found.query}", found.mask, found.query)
+            self.session.open_document(number)
+
+    def _search(self, query: str) -> None:
+        self._stop()
+        if query != self._query:
+            self.results = None  # no action may fall on the hits of an earlier search
+        self._query = query
+        if not query:
+            self._invite()
+            return
+        order, descending = _ORDERS[self.order.currentText()]
+        if order == "score" and self.matter.part(Review).blind:
+            order, descending = "id", False
+        self._slow.start()
+        self._run("Searching", results(self.matter, query, order, descending), self._show)
+
+    def _run(self, title: str, job: Job[T], done: Callable[[T], object]) -> None:
+        """A job that ends after another search has begun is not heard."""
+
+        def if_current(callback: Callable[[Any], object]) -> Callable[[Any], object]:
+            return lambda outcome: callback(outcome) if running in self._jobs else None
+
+        running = self.session.tasks.run(title, job, if_current(done), if_current(self._refuse))
+        running.ended.connect(lambda: self._cancel() if running.cancelled.is_set() and running in self._jobs else None)
+        self._jobs.append(running)
+
+    def _stop(self) -> None:
+        while self._jobs:
+            self._jobs.pop().cancel()
+        self._slow.stop()
+        self.bar.set_busy(False)
+
+    def _cancel(self) -> None:
+        self._stop()
+        if not self.results:
+            self._query = ""
+            self._say("The search was cancelled", "Press Enter to run it again.")
+
+    def _refuse(self, error: Exception) -> None:
+        self._stop()
+        self.results, self._query = None, ""
+        self._say("This search was not run", "Mend it above, and press Enter.")
+        if isinstance(error, QueryError):
+            self.bar.show_fault(error)
+        else:
+            show_error(self, error)
+
+    def _show(self, found: Results) -> None:
+        self._stop()
+        fresh, self.results = not self.results, found
+        count = len(found.numbers)
+        unread = f"{found.unsearchable:,} could not be searched in full." * bool(found.unsearchable)
+        self.preview.viewer.highlight("hit", highlighter(self.matter, found.query))
+        self.list.show_hits(found.query, found.numbers)
+        if not count:
+            self._say("No document matches", f"Check how the search was read, above. {unread}", suggest=True)
+            return
+        facts = [
+            f"{count:,} document{'s' * (count != 1)}",
+            f"{found.with_family:,} with families" * (found.with_family > count),
+            f"{found.culled:,} of them culled" * bool(found.culled),
+        ]
+        self.total.setText("  ·  ".join(filter(None, facts)))
+        self._body.setCurrentIndex(1)
+        if fresh:
+            self._show_facets(None)
+        self._run("Counting the hits", facets(self.matter, found.mask), self._show_facets)
+
+    def _show_facets(self, counted: Facets | None) -> None:
+        self.facets.show_facets(counted)
+        self.timeline.show_facets(counted)
+
+    def _invite(self) -> None:
+        if count := int(self.matter.coding.visible.sum()):
+            advice = "Type words, a phrase, or a search as you would in dtSearch or Westlaw, and press Enter."
+            self._say(f"Search {count:,} document{'s' * (count != 1)}", advice)
+        else:
+            self._say("No documents yet", "Add your client's mailboxes and files in Collect, and then search them here.")
+
+    def _say(self, title: str, advice: str, suggest: bool = False) -> None:
+        self.empty.title.setText(title)
+        self.empty.advice.setText(advice.strip())
+        self._suggest.setVisible(suggest)
+        self._body.setCurrentWidget(self.empty)
