@@ -1,5 +1,6 @@
 """A search as a tree, which `search` parses and `store` compiles."""
 
+import dataclasses
 import re
 from dataclasses import dataclass
 from datetime import date
@@ -92,7 +93,7 @@ class Not:
 class Is:
     field: Field
     value: str
-    place: tuple[int, int] = (0, 0)  # in the query, for a value that the matter turns out not to have
+    place: tuple[int, int] = dataclasses.field(default=(0, 0), compare=False)  # in the query, for showing a fault
 
 
 @dataclass(frozen=True, slots=True)
