@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from tarapp.domain.arrays import Mask, Numbers
+from tarapp.domain.documents import Document
 from tarapp.domain.jobs import Job
+from tarapp.domain.query import Zone
 from tarapp.matter.fields import unsearchable
 from tarapp.matter.listing import listed
-from tarapp.matter.searching import searching
-from tarapp.domain.documents import Document
-from tarapp.domain.query import Zone
 from tarapp.matter.matter import Matter
+from tarapp.matter.searching import searching
 from tarapp.search.highlights import Snippet, hit_spans, snippet
 
 

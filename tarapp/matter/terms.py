@@ -114,7 +114,7 @@ def _contest(matter: Matter, coding: Coding, hit: Mask, yes: Mask, no: Mask) -> 
     for fold in range(_FOLDS):
         tested = (yes | no) & (folds == fold)
         known = (np.flatnonzero(calls & usable & ~tested) for calls in (yes, no))
-        if model := Ranker(collection).update(next(known), next(known), coding.unread | tested):
+        if model := Ranker(collection).update(next(known), next(known), coding.unread):
             scores[tested] = model.scores[tested]
         yield Progress("Comparing with the classifier", fold + 1, _FOLDS)
     coded = catalogue.key_order[(yes | no)[catalogue.key_order]]

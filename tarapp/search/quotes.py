@@ -99,7 +99,8 @@ def _headers(lines: list[str]) -> dict[int, tuple[int, str]]:
             wrapped = at + 1 < len(lines) and bool(_DASHES.match(lines[at + 1]))
             headers[at], floor = (at + wrapped, ""), at + wrapped + 1
         elif line.endswith(":") and len(line) < 300 and _WROTE.match(line):
-            headers[at], floor = (at, ""), at + 1
+            wrapped = at > floor and lines[at - 1].startswith("On ") and not line.startswith("On ")
+            headers[at - wrapped], floor = (at, ""), at + 1
     return headers
 
 

@@ -38,7 +38,9 @@ def case(matter, add_mail):
         "date": "Wed, 31 Jan 2001 23:30:00 -0600",
         "attachments": {"model.txt": b"gas curve 123-45-6789", "locked.bin": bytes(range(256))},
     }
-    add_mail(matter, [first, {"body": "我们在北京大学开会。東京タワーで会議", "date": "1 Mar 2001 09:00 +0000"}], "Ken Lay")
+    add_mail(
+        matter, [first, {"body": "我们在北京大学开会。東京タワーで会議", "date": "1 Mar 2001 09:00 +0000"}], "Ken Lay"
+    )
     add_mail(matter, [{"body": "to be or not to be: gas price", "date": "5 May 2001 09:00 +0000"}], "Sara Shackleton")
     return matter
 
@@ -186,7 +188,9 @@ def test_a_term_report_names_every_faulty_term(case):
 def test_the_classifier_is_judged_on_calls_that_it_has_not_seen(matter, add_mail):
     """Calls that have nothing to do with the text can only be recalled, not predicted."""
     rng = np.random.default_rng(0)
-    add_mail(matter, [f"{'cap' * (at < 40)} " + " ".join(f"w{w}" for w in rng.integers(300, size=30)) for at in range(80)])
+    add_mail(
+        matter, [f"{'cap' * (at < 40)} " + " ".join(f"w{w}" for w in rng.integers(300, size=6)) for at in range(80)]
+    )
     code_in_bulk(matter, np.arange(1, 41), Call.RESPONSIVE)
     code_in_bulk(matter, np.arange(41, 81), Call.NOT_RESPONSIVE)
     learnable = finish(term_report(matter, ["cap"])).contest

@@ -17,7 +17,11 @@ LONG = " ".join(f"clause{at}" for at in range(100))
 
 
 def mail(hour, body, quoting=None, subject="Raptor", **more):
-    quoted = f"\n\n-----Original Message-----\nFrom: A\nTo: B\nSubject: {quoting['subject']}\n\n{quoting['body']}" if quoting else ""
+    quoted = (
+        f"\n\n-----Original Message-----\nFrom: A\nTo: B\nSubject: {quoting['subject']}\n\n{quoting['body']}"
+        if quoting
+        else ""
+    )
     subject = f"RE: {subject}" if quoting else subject
     return {"body": body + quoted, "subject": subject, "date": f"3 Mar 2025 {hour:02}:00 +0000", **more}
 
@@ -59,7 +63,9 @@ def test_headers_join_a_reply_that_quotes_nothing_or_alters_its_quotation(matter
 
 def test_an_inline_reply_holds_the_whole_email_that_it_answers(matter, add_mail):
     first = mail(1, "Is the price agreed?\nIs the date agreed too?")
-    add_mail(matter, [first, mail(2, "> Is the price agreed?\nYes.\n> Is the date agreed too?\nNo.", subject="Re: Raptor")])
+    add_mail(
+        matter, [first, mail(2, "> Is the price agreed?\nYes.\n> Is the date agreed too?\nNo.", subject="Re: Raptor")]
+    )
     assert threaded(matter) == ([1, 1], [2])
 
 

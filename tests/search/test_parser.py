@@ -18,7 +18,10 @@ from tarapp.text.words import words
         ("a OR b AND c", "contain “a” or (contain “b” and contain “c”)"),
         ("a but not b", "contain “a” and do not contain “b”"),
         ("NOT (a & b)", "are not among those that (contain “a” and contain “b”)"),
-        ("negotiat! /1 *gate", "contain a word that starts with “negotiat” within 1 word of a word that ends with “gate”"),
+        (
+            "negotiat! /1 *gate",
+            "contain a word that starts with “negotiat” within 1 word of a word that ends with “gate”",
+        ),
         ("(a OR b) pre/3 c", "contain (“a” or “b”) followed within 3 words by “c”"),
         ("a NOT W/3 b", "contain “a” somewhere not within 3 words of “b”"),
         ("(a AND b) W/2 c", "contain “a” within 2 words of “c” and contain “b” within 2 words of “c”"),
@@ -73,7 +76,20 @@ def test_a_fault_says_where_and_why(query, marked, reason):
     assert query[caught.value.start : caught.value.end] == marked
 
 
-PIECES = [*'()"“”*?!=:/.-<>[] \nß京é', " and ", " OR ", " not ", " w/3 ", " pre/", "from:", "date:", "id:", "score", "2001", "a"]
+PIECES = [
+    *'()"“”*?!=:/.-<>[] \nß京é',
+    " and ",
+    " OR ",
+    " not ",
+    " w/3 ",
+    " pre/",
+    "from:",
+    "date:",
+    "id:",
+    "score",
+    "2001",
+    "a",
+]
 
 
 @settings(max_examples=500)

@@ -7,12 +7,10 @@ from tarapp.domain.arrays import Mask
 from tarapp.domain.documents import control_number
 from tarapp.domain.jobs import Job
 from tarapp.matter.facets import facets
-from tarapp.matter.listing import listed
 from tarapp.matter.marking import code_in_bulk
 from tarapp.matter.matter import Matter
 from tarapp.matter.results import hits, results
 from tarapp.matter.saved_searches import save_search, saved_search
-from tarapp.matter.searching import searching
 from tarapp.search.parser import parse
 from tarapp.search.readback import read_back
 

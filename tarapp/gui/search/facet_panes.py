@@ -23,7 +23,9 @@ class FacetList(QTreeWidget):
     chosen = Signal(str)  # a further condition for the search
 
     def __init__(self) -> None:
-        super().__init__(columnCount=2, headerHidden=True, rootIsDecorated=False, indentation=0)
+        super().__init__(columnCount=2)
+        self.setHeaderHidden(True)
+        self.setIndentation(0)
         self.setAccessibleName("Narrow the search")
         self.setItemsExpandable(False)
         self.setStyleSheet("QTreeView { padding: 4px; } QTreeView::item { padding: 2px; }")
@@ -40,8 +42,8 @@ class FacetList(QTreeWidget):
         self._fill()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space) and self.currentItem():
-            self._choose(self.currentItem())
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space) and (item := self.currentItem()):
+            self._choose(item)
         else:
             super().keyPressEvent(event)
 
@@ -111,4 +113,6 @@ def _reading(facets: Facets) -> str:
     peak = max(facets.periods, key=lambda period: period.count)
     outside = {"earlier": facets.earlier, "later": facets.later, "undated": facets.undated}
     hidden = ", ".join(f"{count:,} {name}" for name, count in outside.items() if count)
-    return f"Most are in {peak.name}. Click a bar to narrow." + f" Not shown: {hidden}." * bool(hidden)
+    return f"The peak is {peak.count:,}, in {peak.name}. Click a bar to narrow." + f" Not shown: {hidden}." * bool(
+        hidden
+    )

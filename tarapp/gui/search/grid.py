@@ -51,7 +51,9 @@ class Grid(QTableView):
     picked = Signal(int, int)  # a row and a column, by a double click or Enter
 
     def __init__(self, name: str):
-        super().__init__(accessibleName=name, showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setAccessibleName(name)
+        self.setTabKeyNavigation(False)
         self._cells = _Cells(self)
         self.setModel(self._cells)
         self.setSelectionBehavior(self.SelectionBehavior.SelectRows)

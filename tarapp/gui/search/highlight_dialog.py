@@ -26,7 +26,9 @@ class HighlightDialog(Dialog):
             swatch.fill(theme().colour(tone))
             self.colour.addItem(QIcon(swatch), name)
         fields = form(("Set", self.which), ("Name", self.name), ("Colour", self.colour), ("Terms", self.terms))
-        about = label("A set's terms are highlighted wherever a document is shown. It is kept with the matter.", "small")
+        about = label(
+            "A set's terms are highlighted wherever a document is shown. It is kept with the matter.", "small"
+        )
         super().__init__(session.window, "Highlight sets", about, fields, self.shown, verb="Save", action=self._save)
         self.delete = button("Delete this set", self._delete, "trash")
         self.buttons.insertWidget(0, self.delete)

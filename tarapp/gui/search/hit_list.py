@@ -59,7 +59,9 @@ class _Painter(QStyledItemDelegate):
         indent = 20 * bool(call)
         facts = [hit.sender.text, hit.document.id, "" if coding.active[number] else "Culled"]
         about = Snippet("  ·  ".join(filter(None, facts)), hit.sender.hits)
-        _draw(painter, hit.title, QRect(left + indent, top, width - dated - indent - 8, line), "body", "text", bold=True)
+        _draw(
+            painter, hit.title, QRect(left + indent, top, width - dated - indent - 8, line), "body", "text", bold=True
+        )
         _draw(painter, Snippet(hit.date), QRect(left + width - dated, top + 1, dated + 8, line), "small", "secondary")
         _draw(painter, about, QRect(left, top + line, width, line), "small", "secondary")
         _draw(painter, hit.snippet, QRect(left, top + 2 * line, width, 2 * line), "small", "text", lines=2)
@@ -117,7 +119,8 @@ class HitList(QTableView):
         self.activated.connect(lambda index: self.opened.emit(int(self.numbers[index.row()])))
 
     def selected(self) -> Numbers:
-        spans = [self.numbers[span.top() : span.bottom() + 1] for span in self.selectionModel().selection()]
+        selection = self.selectionModel().selection()
+        spans = [self.numbers[span.top() : span.bottom() + 1] for span in map(selection.at, range(selection.count()))]
         return np.unique(np.concatenate([self.numbers[:0], *spans]))
 
     def show_hits(self, query: str, numbers: Numbers) -> None:

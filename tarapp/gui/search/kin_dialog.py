@@ -26,7 +26,9 @@ _CALLS = (Call.RESPONSIVE, Call.NOT_RESPONSIVE)
 
 def show_thread(session: Session, number: int) -> None:
     def show(kin: Kin) -> None:
-        about = "An inclusive email holds text or an attachment found nowhere later in the thread. Quoted text is dimmed."
+        about = (
+            "An inclusive email holds text or an attachment found nowhere later in the thread. Quoted text is dimmed."
+        )
         KinDialog(session, "Thread", about, kin, number, Preview(session), "thread").open()
 
     _find(session, "Finding the thread", thread_of(session.matter, number, _LISTED), show, 2, "is in no thread")
@@ -34,7 +36,9 @@ def show_thread(session: Session, number: int) -> None:
 
 def show_duplicates(session: Session, number: int) -> None:
     def show(kin: Kin) -> None:
-        about = "Each has at least 80% of its wording in common with another of the group. Small differences can matter."
+        about = (
+            "Each has at least 80% of its wording in common with another of the group. Small differences can matter."
+        )
         other = kin.members[1].document.number
         KinDialog(session, "Near duplicates", about, kin, other, Comparison(session, number), "group").open()
 
@@ -85,7 +89,10 @@ class KinDialog(Dialog):
         panes.setSizePolicy(panes.sizePolicy().horizontalPolicy(), QSizePolicy.Policy.Expanding)
         self.resize(session.window.size() * 0.9)
         self.code = button(f"Code the {noun}…", self._ask_to_code, "checks")
-        actions = [button("Open in Review", self._open, "arrow-square-out"), button("Review these", self._review, "book-open")]
+        actions = [
+            button("Open in Review", self._open, "arrow-square-out"),
+            button("Review these", self._review, "book-open"),
+        ]
         for action in reversed([*actions, self.code]):
             self.buttons.insertWidget(0, action)
         self.code.setVisible(bool(noun))
@@ -143,15 +150,22 @@ class GroupCoding(Dialog):
         parts = form(("Call", self.call)), self.families, self._effect, self._warning, label(advice, "small", wrap=True)
         super().__init__(parent, f"Code the whole {noun}", *parts, verb="Code", action=self._code)
         coding = session.matter.coding
-        self.families.setVisible(int(coding.catalogue.with_families(coding.catalogue.mask(numbers)).sum()) > len(numbers))
+        self.families.setVisible(
+            int(coding.catalogue.with_families(coding.catalogue.mask(numbers)).sum()) > len(numbers)
+        )
         self.call.currentIndexChanged.connect(self._describe)
         self.families.toggled.connect(self._describe)
         self._describe()
 
     def _describe(self) -> None:
         matter, numbers = self._session.matter, self._numbers
-        count, kept = len(undecided(matter, numbers, self.families.isChecked())), int((~matter.coding.unread[numbers]).sum())
-        self._effect.setText(f"{count:,} will be coded." + f" {kept:,} already coded or culled stay as they are." * bool(kept))
+        count, kept = (
+            len(undecided(matter, numbers, self.families.isChecked())),
+            int((~matter.coding.unread[numbers]).sum()),
+        )
+        self._effect.setText(
+            f"{count:,} will be coded." + f" {kept:,} already coded or culled stay as they are." * bool(kept)
+        )
         opposite = {0: matter.coding.not_responsive, 1: matter.coding.responsive}.get(self.call.currentIndex())
         against = 0 if opposite is None else int(opposite[numbers].sum())
         self._warning.setText(f"{against:,} of them {'is' if against == 1 else 'are'} already coded the other way.")
@@ -164,4 +178,6 @@ class GroupCoding(Dialog):
             raise TarappError("Choose a call.")
         session, call = self._session, _CALLS[self.call.currentIndex()]
         work = partial(code_group, session.matter, self._numbers, call, self.families.isChecked())
-        session.tasks.write(work, lambda count: session.say(f"Coded {count:,} together. Undo, in Review, takes it back."))
+        session.tasks.write(
+            work, lambda count: session.say(f"Coded {count:,} together. Undo, in Review, takes it back.")
+        )

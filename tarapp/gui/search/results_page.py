@@ -52,7 +52,8 @@ class ResultsPage(View):
         self.kin = KinBar(session)
         self.preview = Preview(session, self.kin)
         self.total = OneLine("", "strong")
-        self.order = QComboBox(accessibleName="Order of the hits")
+        self.order = QComboBox()
+        self.order.setAccessibleName("Order of the hits")
         self.order.addItems(list(_ORDERS))
         self._suggest = button("Find related words", lambda: self.words_wanted.emit(self.bar.text), "lightbulb")
         self.empty = EmptyState("", "", button("How to write a search", self.bar.show_syntax), self._suggest)
@@ -200,7 +201,9 @@ class ResultsPage(View):
             advice = "Type words, a phrase, or a search as you would in dtSearch or Westlaw, and press Enter."
             self._say(f"Search {count:,} document{'s' * (count != 1)}", advice)
         else:
-            self._say("No documents yet", "Add your client's mailboxes and files in Collect, and then search them here.")
+            self._say(
+                "No documents yet", "Add your client's mailboxes and files in Collect, and then search them here."
+            )
 
     def _say(self, title: str, advice: str, suggest: bool = False) -> None:
         self.empty.title.setText(title)

@@ -29,7 +29,8 @@ class SearchStep(View):
     def __init__(self, session: Session):
         super().__init__(session)
         self.results, self.terms, self.words = ResultsPage(session), TermPage(session), WordsPage(session)
-        self.tabs = QTabWidget(accessibleName="Search")
+        self.tabs = QTabWidget()
+        self.tabs.setAccessibleName("Search")
         for page, name in ((self.results, "Search"), (self.terms, "Term report"), (self.words, "Related words")):
             page.setContentsMargins(0, 10, 0, 0)
             self.tabs.addTab(page, name)

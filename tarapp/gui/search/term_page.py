@@ -32,7 +32,8 @@ class TermPage(View):
         super().__init__(session)
         self.report: TermReport | None = None
         self._job: RunningJob | None = None
-        self.terms = QPlainTextEdit(self.matter.setting(_TERMS, ""), accessibleName="Terms", tabChangesFocus=True)
+        self.terms = QPlainTextEdit(self.matter.setting(_TERMS, ""), tabChangesFocus=True)
+        self.terms.setAccessibleName("Terms")
         self.terms.setPlaceholderText("price W/5 cap*\n“round trip” OR wash trad*\nfrom:lay AND california")
         self.with_culled = QCheckBox("Search culled documents too")
         actions = row(button("Count hits", self.count, role="primary"), button("Open a list…", self._open_list), None)
@@ -42,12 +43,14 @@ class TermPage(View):
         self.table.picked.connect(self._list)
         self.contest.setFixedHeight(96)
         self._note, self._hint = label("", "small", wrap=True), label("", "small", wrap=True)
-        self._changed = label("The matter has changed since this was counted. Count again to bring it up to date.", "warning")
+        self._changed = label(
+            "The matter has changed since this was counted. Count again to bring it up to date.", "warning"
+        )
         self.fault = label("", "error", wrap=True)
         self.fault.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         foot = row(self._hint, button("Export…", self.export, "download-simple"), grow=self._hint)
         found = column(self._changed, self._figures, self.table, self.contest, self._note, foot, grow=self.table)
-        advice = "Paste the terms that you or the other side propose. You will see what each finds, with and without families."
+        advice = "Paste the terms that you or the other side propose, and see what each finds."
         self._body = QStackedWidget()
         for page in (EmptyState("Count a list of terms", advice), holder(found), scrolling(column(self.fault, None))):
             self._body.addWidget(page)
@@ -88,7 +91,9 @@ class TermPage(View):
             choose_to_save(self, "Export the term report", "Search term report.pdf", saving, FILE_KINDS)
 
         if report.coded:
-            advice = label("Those figures come from your calls. Leave them out of a report for the other side.", "small")
+            advice = label(
+                "Those figures come from your calls. Leave them out of a report for the other side.", "small"
+            )
             Dialog(self, "Export the term report", coding, advice, verb="Export…", action=choose).open()
         else:
             choose()
@@ -141,7 +146,9 @@ class TermPage(View):
         self._body.setCurrentIndex(1)
 
     def _figure(self, name: str, documents: Mask) -> None:
-        listing = button(name, partial(self.session.list_documents, f"Term report: {name.lower()}", documents), role="link")
+        listing = button(
+            name, partial(self.session.list_documents, f"Term report: {name.lower()}", documents), role="link"
+        )
         figure = label(f"{int(documents.sum()):,}", "figure")
         figure.setIndent(4)
         self._figures.addWidget(card(column(figure, listing, margin=8, spacing=0)), 1)

@@ -15,7 +15,20 @@ from tarapp.gui.session import Session
 from tarapp.gui.tasks import RunningJob
 from tarapp.gui.theme import theme
 from tarapp.gui.view import View
-from tarapp.gui.widgets import EmptyState, OneLine, Table, button, caption, clear, column, holder, label, row, scrolling, tooltip
+from tarapp.gui.widgets import (
+    EmptyState,
+    OneLine,
+    Table,
+    button,
+    caption,
+    clear,
+    column,
+    holder,
+    label,
+    row,
+    scrolling,
+    tooltip,
+)
 from tarapp.matter.learning import STEER, request_of
 from tarapp.matter.related import BACKGROUND, Related, related, train_vectors, vectors
 from tarapp.matter.steering import accept_terms, accepted_terms, steerable, withdraw_term
@@ -39,7 +52,8 @@ class WordsPage(View):
         self.found: Related | None = None
         self._job: RunningJob | None = None
         self._begun = False
-        self.question = QLineEdit(clearButtonEnabled=True, accessibleName="A word, a search, an analogy or a sum")
+        self.question = QLineEdit(clearButtonEnabled=True)
+        self.question.setAccessibleName("A word, a search, an analogy or a sum")
         self.question.setPlaceholderText("A word or a search;  gas is to pipeline as power is to ?;  price + cap - gas")
         self.question.setMinimumHeight(34)
         self.question.returnPressed.connect(self.ask)
@@ -93,7 +107,9 @@ class WordsPage(View):
             chip.setToolTip(tooltip(f"Stop steering by “{term}”"))
             self._accepted.addWidget(chip)
         if not terms:
-            self._accepted.addWidget(label("No term yet. Documents that use an accepted term come sooner in Review.", "small"))
+            self._accepted.addWidget(
+                label("No term yet. Documents that use an accepted term come sooner in Review.", "small")
+            )
         self._accepted.addStretch()
         if not self._begun and self.matter.catalogue.has_text.any():
             self._begun = True  # so that the wait is over, or shorter, by the time of the first question
@@ -109,13 +125,17 @@ class WordsPage(View):
             self._say("There is no request yet", "Enter the request for production in Review, or give a word above.")
             return
         if not self.found:
-            self._say("Learning the matter's words", "The first time, this can take a few minutes. You can go on working.")
+            self._say(
+                "Learning the matter's words", "The first time, this can take a few minutes. You can go on working."
+            )
         self._begun = True
         # Training is a job of its own, so that a second question does not throw it away.
         self.session.tasks.run("Learning the matter's words", vectors(self.matter), partial(self._suggest, question))
 
     def ask_term(self) -> None:
-        ask_text(self, "Steer the ranking by a term", "A word or a phrase", lambda term: self._accept([steerable(term)]))
+        ask_text(
+            self, "Steer the ranking by a term", "A word or a phrase", lambda term: self._accept([steerable(term)])
+        )
 
     def _suggest(self, question: str, _: object) -> None:
         if question == self.question.text():
@@ -136,7 +156,9 @@ class WordsPage(View):
             for made in found.suggestions
         )
         self.table.selectRow(0)
-        self._note.setText(rare or "New documents are those that your own terms do not find. A code word is only a guess.")
+        self._note.setText(
+            rare or "New documents are those that your own terms do not find. A code word is only a guess."
+        )
         self.map.show_related(found)
         self._body.setCurrentIndex(1)
 
