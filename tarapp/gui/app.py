@@ -3,14 +3,25 @@
 import gc
 import sys
 from pathlib import Path
+from typing import Any
 
-from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QApplication
 from pyqtgraph.util.garbage_collector import GarbageCollector
+from PySide6.QtCore import QEvent, Signal
+from PySide6.QtGui import QFileOpenEvent, QIcon
+from PySide6.QtWidgets import QApplication
 
 from tarapp.domain.resources import RESOURCES
 from tarapp.gui.dialogs import show_error
 from tarapp.gui.window import Window
+
+
+class Application(QApplication):
+    file_opened = Signal(Path)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):  # how macOS hands over a file that was double-clicked
+            self.file_opened.emit(Path(event.file()))
+        return super().event(event)
 
 
 def share_threads() -> GarbageCollector:
@@ -20,16 +31,18 @@ def share_threads() -> GarbageCollector:
     return GarbageCollector()  # Qt objects may be freed only on the window's thread
 
 
-def run(matter: Path | None, demo: bool) -> int:
-    app = QApplication(sys.argv[:1])
+def run(matter: Path | None, demo: dict[str, Any] | None) -> int:
+    app = Application(sys.argv[:1])
     app.setApplicationName("tarapp")
+    app.setDesktopFileName("tarapp")
     app.setWindowIcon(QIcon(str(RESOURCES / "icons/tarapp.svg")))
     window = Window()
+    app.file_opened.connect(window.open_matter)
     sys.excepthook = lambda _, error, __: show_error(window, error)
     collector = share_threads()
     window.show()
-    if demo:
-        window.start_demo()
+    if demo is not None:
+        window.start_demo(matter, **demo)
     elif matter:
         window.open_matter(matter)
     status = app.exec()

@@ -2,19 +2,21 @@
 
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
-from tarapp.domain.errors import PassphraseError
-from tarapp.gui.dialogs import ask_text, choose_file, show_error
+from tarapp.gui.dialogs import choose_file, inform, show_error
 from tarapp.gui.job_bar import JobBar
 from tarapp.gui.matter_menu import MatterMenu
 from tarapp.gui.menus import Menus
+from tarapp.gui.safety.unlocking import Refused, unlocking
 from tarapp.gui.session import Session
 from tarapp.gui.tasks import RunningJob, Tasks
 from tarapp.gui.theme import preferences, theme
 from tarapp.gui.welcome import NewMatter, Welcome, add_recent
+from tarapp.gui.widgets import Slot
 from tarapp.gui.workspace import Workspace
 from tarapp.matter.matter import SUFFIX, Matter
 
@@ -46,20 +48,48 @@ class Window(QMainWindow):
         NewMatter(self, self.show_matter).open()
 
     def choose_matter(self) -> None:
-        choose_file(self, "Open a matter", f"tarapp matters (*{SUFFIX});;All files (*)", self.open_matter)
+        kinds = f"Matters and work packets (*{SUFFIX} *.tarpack);;Backups (*.tarback);;All files (*)"
+        choose_file(self, "Open a matter", kinds, self.open_matter)
 
-    def open_matter(self, path: Path, passphrase: str | None = None) -> None:
-        def refused(error: Exception) -> None:
-            self.statusBar().clearMessage()
-            if isinstance(error, PassphraseError):
-                ask_text(self, str(error), "Passphrase", partial(self.open_matter, path), secret=True)
-            else:
-                show_error(self, error)
+    def open_matter(self, path: Path, passphrase: str | None = None, then: Slot = lambda: None) -> None:
+        """Also takes a work packet, returned work or a backup. `then` runs once a matter is shown."""
 
-        if self.session and self.session.matter.path == path.resolve():
+        def opened(matter: Matter) -> None:
+            self.show_matter(matter)
+            then()
+
+        def start(passphrase: str | None, refused: Refused) -> None:
+            self.statusBar().showMessage(f"Opening {path.name}…", 3000)
+            self.tasks.write(partial(Matter.open, path, passphrase), opened, refused)
+
+        if path.suffix.lower() != SUFFIX and self._open_parcel(path):
             return
-        self.statusBar().showMessage(f"Opening {path.name}…")
-        self.tasks.write(partial(Matter.open, path, passphrase), self.show_matter, refused)
+        if self.session and self.session.matter.path == path.resolve():
+            then()
+        else:
+            unlocking(self, start, passphrase)
+
+    def _open_parcel(self, path: Path) -> bool:
+        from tarapp.gui.safety.backups import ask_to_rebuild, ask_to_restore
+        from tarapp.gui.team.exchange import ask_to_open_packet, merge_files
+
+        match path.suffix.lower(), self.session:
+            case ".tarpack", _:
+                ask_to_open_packet(self, path)
+            case ".tarback", None:
+                ask_to_rebuild(self, path)
+            case ".tarback", Session() as session:
+                ask_to_restore(session, path)
+            case ".tarwork", None:
+                advice = (
+                    f"{path.name} is a reviewer's work. Open its matter, and choose Team, then Merge returned work."
+                )
+                inform(self, "Open the matter first", advice)
+            case ".tarwork", Session() as session:
+                merge_files(session, [path])
+            case _:
+                return False
+        return True
 
     def show_matter(self, matter: Matter, remember: bool = True) -> None:
         """The window takes the matter over, and will close it."""
@@ -87,10 +117,10 @@ class Window(QMainWindow):
             self.pages.setCurrentIndex(0)
             self.setWindowTitle("tarapp")
 
-    def start_demo(self) -> None:
+    def start_demo(self, path: Path | None = None, **options: Any) -> None:
         from tarapp.gui.demo.start import start_demo
 
-        start_demo(self)
+        start_demo(self, path, **options)
 
     def closeEvent(self, _: QCloseEvent) -> None:
         self.close_matter()

@@ -3,10 +3,12 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+import numpy as np
+
 from tarapp.domain.errors import TarappError
 from tarapp.domain.jobs import Job
-from tarapp.matter.parcels import with_suffix
 from tarapp.matter.matter import SUFFIX, Matter
+from tarapp.matter.parcels import with_suffix
 from tarapp.store.copying import copy_matter
 
 COPIED = "copied"  # {"what", "where", and either "documents" (keys) or "below" (every number under it)}
@@ -19,6 +21,15 @@ def full_copy(matter: Matter, path: Path) -> Job[Path]:
     yield from copy_matter(matter.store, path)
     note_copy(matter, "Full copy", path, below=matter.catalogue.size)
     return path
+
+
+def enclosing_sequestered(matter: Matter) -> set[int]:
+    """The documents whose originals must stay behind, as a sequestered attachment is inside them."""
+    enclosing: set[int] = set()
+    inner = np.flatnonzero(matter.catalogue.present & ~matter.coding.visible).tolist()
+    while inner := list({document.parent for document in matter.documents(inner) if document.parent} - enclosing):
+        enclosing.update(inner)
+    return enclosing
 
 
 def note_copy(matter: Matter, what: str, path: Path, **holds: object) -> None:

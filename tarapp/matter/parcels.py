@@ -1,5 +1,6 @@
 """How a matter's packets, returned work and backups are named and unlocked."""
 
+import re
 from pathlib import Path
 
 from tarapp.matter.matter import Matter
@@ -23,3 +24,8 @@ def keep_key(matter: Matter, key: str | None) -> None:
 def with_suffix(path: Path, suffix: str) -> Path:
     """Each kind of file has its own suffix, so that writing one can never replace another, or a matter."""
     return path if path.suffix.lower() == suffix else path.with_name(path.name + suffix)
+
+
+def file_name(words: str, suffix: str) -> str:
+    """A name that every system's sticks can hold."""
+    return re.sub(r'[\x00-\x1f\\/:*?"<>|]', "_", words)[:120] + suffix

@@ -1,0 +1,1 @@
+"""Backups, copies, the passphrase and the lock."""
