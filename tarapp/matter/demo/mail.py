@@ -24,6 +24,7 @@ class Mail:
     to: list[Person]
     cc: list[Person]
     subject: str
+    said: str  # the sender's own words
     body: str
     attachment: str  # its name, if there is one
     attached: list[str]
@@ -46,9 +47,13 @@ def all_mail(size: int = FULL_SIZE) -> list[Mail]:
     for script in story[: round(len(story) * share)] + once[: round(len(once) * share)]:
         mail += _thread(script, random)
     count, deck = len(mail) + sum(bool(message.attachment) for message in mail), []
+    openings: set[str] = set()
     while count < size:
         deck = deck or _deck(ordinary, random)
         thread = list(_thread(deck.pop(), random))
+        if (opening := thread[0].said) in openings:  # a script with few ways to say its piece is used less
+            continue
+        openings.add(opening)
         count += len(thread) + sum(bool(message.attachment) for message in thread)
         mail += thread
     return sorted(mail, key=lambda message: message.sent)
@@ -83,7 +88,8 @@ def _thread(script: Script, random: Random) -> Iterator[Mail]:
             return
         sender, to, cc = _route(turn, scene, earlier)
         responsive = responsive or turn.turns_responsive
-        body = _body(turn, scene, sender, to, random, chatty=retold and not earlier, brief=bool(earlier))
+        said = "\n\n".join(scene.fill(line) for line in turn.lines).replace("\n\n- ", "\n- ")
+        body = _body(said, scene, sender, to, random, chatty=retold and not earlier, brief=bool(earlier))
         prefix = "" if not earlier else "RE: " if to[0] in earlier.people else "FW: "
         earlier = Mail(
             f"<{random.getrandbits(64):016x}@{sender.address.partition('@')[2]}>",
@@ -93,6 +99,7 @@ def _thread(script: Script, random: Random) -> Iterator[Mail]:
             to,
             cc,
             prefix + subject,
+            said,
             f"{body}\n\n{_quoted(earlier)}" if earlier else body,
             scene.fill(turn.attachment),
             [scene.fill(line) for line in turn.attached],
@@ -116,10 +123,9 @@ def _route(turn: Turn, scene: Scene, earlier: Mail | None) -> tuple[Person, list
     )
 
 
-def _body(turn: Turn, scene: Scene, sender: Person, to: list[Person], random: Random, chatty: bool, brief: bool) -> str:
+def _body(text: str, scene: Scene, sender: Person, to: list[Person], random: Random, chatty: bool, brief: bool) -> str:
     staff = the_case().staff
     inside = sender in staff and (to[0] in staff or to[0].name == "All Staff")
-    text = "\n\n".join(scene.fill(line) for line in turn.lines).replace("\n\n- ", "\n- ")
     if chatty and inside and len(to) == 1 and to[0] in staff and random.random() < 0.25:
         text += "\n\n" + scene.fill("<aside>")
     if inside and brief and random.random() < 0.55:
