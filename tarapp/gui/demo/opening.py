@@ -28,16 +28,19 @@ class CasePage(Page):
 
     def __init__(self, answers: Answers):
         super().__init__()
-        self.title, self.words = answers.title, answers.background
+        self.title, self.words = answers.title, "Technology-assisted review (TAR) in five minutes."
         wording = answers.request or "None is worded, so the ranking starts from the first calls alone."
         asked = column(label("The request for production", "section"), label(wording, "title", wrap=True), None)
+        told = column(label("The dispute" if answers.fictional else "The matter", "section"))
+        told.addWidget(label(answers.background, "reading", wrap=True))
+        told.addStretch()
         self._documents, self._hours, share = Tile("Collected"), Tile("To read it all"), Tile("Responsive")
         share.show_figure("?", "Revealed at the end")
         steps = (
             card(column(label(name, "heading"), label(words, "secondary", wrap=True), None, margin=14))
             for name, words in _HOW
         )
-        request = card(column(scrolling(asked), margin=18))
+        request = evenly(*(card(column(scrolling(words), margin=18)) for words in (told, asked)), shares=(1, 2))
         tiles, how = (
             evenly(self._documents, self._hours, share),
             label("How technology-assisted review works", "section"),
@@ -83,7 +86,7 @@ class YourTurnPage(Page):
         self._over.advice.setText("Every call retrained the model. Choose Next to see where that leads.")
         self.count.setText(f"Document {turn.made + 1} of {YOUR_CALLS}" if turn.served else f"You coded {turn.made}")
         self._moved.setText(
-            f"Your last call moved {turn.moved:,} of the {len(turn.order):,} unread documents."
+            f"Your last call moved {turn.moved:,} of {len(turn.order):,} documents. Each conversation is listed once."
             if turn.moved
             else f"The likeliest of {len(turn.order):,} unread documents."
         )

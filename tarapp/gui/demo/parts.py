@@ -4,10 +4,10 @@ from math import ceil, sqrt
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QLabel, QSizePolicy, QWidget
 
 from tarapp.gui.theme import theme
-from tarapp.gui.widgets import OneLine, column, row
+from tarapp.gui.widgets import OneLine, column, label, row
 from tarapp.matter.demo.play import Stage
 from tarapp.matter.demo.standing import Elusion, Standing
 
@@ -43,6 +43,30 @@ def evenly(*widgets: QWidget, shares: tuple[int, ...] = ()) -> QHBoxLayout:
     for widget, share in zip(widgets, shares or [1] * len(widgets), strict=True):
         layout.setStretchFactor(widget, share)
     return layout
+
+
+class Figures(QWidget):
+    """A small table in large type. The first row and column are headings, and a cell's second line is a note."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.rows: list[list[str]] = []
+        self._cells: dict[tuple[int, int], tuple[QLabel, QLabel]] = {}
+        self._grid = QGridLayout(self, verticalSpacing=12, horizontalSpacing=12)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+
+    def show_rows(self, rows: list[list[str]]) -> None:
+        self.rows = rows
+        texts = {(at, place): text for at, line in enumerate(rows) for place, text in enumerate(line)}
+        for at, place in sorted(texts.keys() - self._cells.keys()):
+            role = "section" if not at else "title" if place else ""
+            cell = self._cells[at, place] = label("", role, wrap=not place), label("", "small", wrap=True)
+            self._grid.addLayout(column(*cell, spacing=0), at, place, Qt.AlignmentFlag.AlignTop)
+            self._grid.setColumnStretch(place, 1)
+        for where, cell in self._cells.items():
+            for line, text in zip(cell, texts.get(where, "").partition("\n")[::2], strict=True):
+                line.setText(text)
+                line.setVisible(bool(text))
 
 
 class Lines(QWidget):

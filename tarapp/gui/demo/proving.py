@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QGridLayout, QStackedWidget
+from PySide6.QtWidgets import QStackedWidget
 
 from tarapp.gui.charts import ChartView
-from tarapp.gui.demo.parts import Dots, Page, Tile, evenly
-from tarapp.gui.widgets import EmptyState, card, clear, column, holder, label, row, scrolling
+from tarapp.gui.demo.parts import Dots, Figures, Page, Tile, evenly
+from tarapp.gui.widgets import EmptyState, card, column, holder, label, row, scrolling
 from tarapp.matter.demo.answers import FICTION, Answers
 from tarapp.matter.demo.outcome import Rates, beside_the_truth, certificate_words, error_words, truth_chart
 from tarapp.matter.demo.play import Stage
@@ -50,18 +50,18 @@ class SamplePage(Page):
 
 
 class CertificatePage(Page):
-    name, title = "The certificate", "From an estimate to a guarantee"
+    name, title = "The certificate", "From an estimate to a certificate"
     plays = needs = Stage.PROOF
     words = (
         "One small sample leaves a wide margin. So the review goes on, with random draws mixed in, until the chance "
-        "of having fallen short is small enough to put before a court."
+        "of having fallen short of the target is small, and known."
     )
 
     def __init__(self) -> None:
         super().__init__()
         self._draws, self._hits = Tile("Random draws"), Tile("Responsive among them")
         self.bound, self._chart = Tile("Recall is at least"), ChartView()
-        self.verdict, self._statement = label("", "title", wrap=True), label("", "", wrap=True)
+        self.verdict, self._statement = label("", "title", wrap=True), label("", "reading", wrap=True)
         scope = "It covers recall as the reviewer codes it. It cannot see a mistaken call, or uncollected mail."
         paper = column(self.verdict, self._statement, label(scope, "small", wrap=True), None, spacing=12)
         below = evenly(self._chart, card(column(scrolling(paper), margin=18)), shares=(3, 2))
@@ -89,10 +89,9 @@ class TruthPage(Page):
             Tile("Found by TAR"),
             Tile("Saved, proof included"),
         )
-        self._chart, self._claims, self._remark = ChartView(), QGridLayout(), label("", "secondary", wrap=True)
-        self._claims.setVerticalSpacing(10)
+        self._chart, self.claims, self._remark = ChartView(), Figures(), label("", "secondary", wrap=True)
         caution = label(FICTION * answers.fictional, "small", wrap=True)
-        side = card(column(scrolling(column(self._claims, self._remark, None, caution, spacing=12)), margin=16))
+        side = card(column(scrolling(column(self.claims, self._remark, None, caution, spacing=12)), margin=16))
         below = evenly(side, self._chart)
         self._waiting, self._pages = EmptyState(_CATCHING_UP, ""), QStackedWidget()
         self._pages.addWidget(self._waiting)
@@ -112,14 +111,8 @@ class TruthPage(Page):
             standing.responsive / standing.documents,
         )
         self.total.show_figure(standing.responsive, f"{percent(share)} of {standing.documents:,} documents")
-        self._found.show_figure(int(standing.ways[TAR].right.sum()), f"of those, by reading {standing.read:,}")
+        self._found.show_figure(int(standing.ways[TAR].right.sum()), f"by reading {standing.read:,}")
         self._saved.show_figure(f"${rates.cost(spared):,.0f}", f"{rates.hours(spared):,.0f} hours")
         self._chart.show_chart(truth_chart(standing))
         self._remark.setText(error_words(standing))
-        clear(self._claims)
-        self._claims.addWidget(label("What we told the court", "section"), 0, 1)
-        self._claims.addWidget(label("The truth", "section"), 0, 2)
-        for at, (name, estimate, note, truth) in enumerate(beside_the_truth(standing), 1):
-            self._claims.addWidget(label(name, wrap=True), at, 0)
-            self._claims.addLayout(column(label(estimate, "heading"), label(note, "small"), spacing=0), at, 1)
-            self._claims.addWidget(label(truth, "title"), at, 2)
+        self.claims.show_rows(beside_the_truth(standing))

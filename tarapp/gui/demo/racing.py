@@ -3,9 +3,9 @@
 from PySide6.QtWidgets import QSpinBox
 
 from tarapp.gui.charts import ChartView
-from tarapp.gui.demo.parts import Lines, Page, Tile, evenly
+from tarapp.gui.demo.parts import Figures, Lines, Page, Tile, evenly
 from tarapp.gui.dialogs import form
-from tarapp.gui.widgets import Table, card, column, holder, label
+from tarapp.gui.widgets import card, column, holder, label, scrolling
 from tarapp.matter.demo.answers import Answers
 from tarapp.matter.demo.outcome import Rates, hours_chart, keyword_verdict, race_chart
 from tarapp.matter.demo.play import Stage
@@ -61,11 +61,11 @@ class SavingsPage(Page):
         self.pace = QSpinBox(minimum=1, maximum=1000, singleStep=5, value=usual.documents_an_hour)
         self.price = QSpinBox(minimum=1, maximum=5000, singleStep=25, value=usual.price_an_hour, prefix="$")
         self.unread, self.hours, self.money = Tile("Left unread"), Tile("Hours saved"), Tile("Money saved")
-        self.table = Table("The three ways", ("", "Read", "Found", "Hours", "Cost"))
+        self.table = Figures()
         self._chart, self._verdict = ChartView(), label("", "secondary", wrap=True)
         prices = form(("Documents an hour", self.pace), ("Price of an hour", self.price))
-        side = card(column(prices, self.table, self._verdict, margin=14, spacing=10, grow=self.table))
-        below = evenly(self._chart, side)
+        side = card(column(scrolling(column(self.table, self._verdict, None, prices, spacing=14)), margin=16))
+        below = evenly(self._chart, side, shares=(2, 3))
         self.setLayout(column(evenly(self.unread, self.hours, self.money), below, spacing=10, grow=below))
         for box in (self.pace, self.price):
             box.valueChanged.connect(lambda: self._standing and self.show_standing(self._standing))
@@ -78,15 +78,12 @@ class SavingsPage(Page):
         self.unread.show_figure(spared, f"{percent(spared / standing.documents, 0)} of the documents")
         self.hours.show_figure(f"{rates.hours(spared):,.0f}", "against reading everything")
         self.money.show_figure(f"${rates.cost(spared):,.0f}", "in reading time alone")
-        self.table.fill(
-            (
-                f"{way.name}   ",
-                f"{way.read:,}   ",
-                "?" if way.name == EVERYTHING else way.found(),
-                f"{rates.hours(way.read):,.0f}",
-                f"${rates.cost(way.read):,.0f}",
+        rows = [["", "Read", "Found", "Hours", "Cost"]]
+        for way in standing.ways.values():
+            found = "?" if way.name == EVERYTHING else f"{way.found():,}"
+            rows.append(
+                [way.name, f"{way.read:,}", found, f"{rates.hours(way.read):,.0f}", f"${rates.cost(way.read):,.0f}"]
             )
-            for way in standing.ways.values()
-        )
+        self.table.show_rows(rows)
         self._chart.show_chart(hours_chart(standing, rates))
         self._verdict.setText(keyword_verdict(standing))

@@ -1,51 +1,56 @@
-"""The Lab's table, above the calibration curves."""
+"""The Lab's table, and its calibration curves."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSplitter
+from PySide6.QtWidgets import QComboBox
 
 from tarapp.gui.charts import ChartView
+from tarapp.gui.lab.page import LabPage
 from tarapp.gui.session import Session
 from tarapp.gui.theme import theme
-from tarapp.gui.widgets import Table, holder, row
-from tarapp.matter.lab.results import calibration_chart
+from tarapp.gui.widgets import OneLine, Table, column, label, row
+from tarapp.matter.lab.results import calibration_chart, measure_chart
 from tarapp.matter.lab.trials import MEASURES, NAMES, Comparison
 
 _COLUMNS = ("Classifier", "Precision (95% interval)", "Recall", "F1", "Accuracy", "What it was given")
+_CALIBRATION = "On the diagonal, a score of 0.7 means that 70% are responsive. Calibration never sees a test document."
 
 
-class AccuracyPage(QSplitter):
-    """Choosing rows shows those classifiers alone, with their intervals."""
-
+class AccuracyPage(LabPage):
     def __init__(self, session: Session):
-        super().__init__(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=8)
-        self._comparison: Comparison | None = None
-        self.table = Table("Classifiers", _COLUMNS)
-        self.table.verticalHeader().setMinimumSectionSize(theme().size("body") + 6)
-        self.table.verticalHeader().setDefaultSectionSize(theme().size("body") + 9)
-        self.table.setSelectionMode(Table.SelectionMode.MultiSelection)
-        self.table.itemSelectionChanged.connect(self._draw)
-        self.before, self.after = ChartView(session), ChartView(session)
-        charts = row(self.before, self.after)
-        for chart in (self.before, self.after):
-            charts.setStretchFactor(chart, 1)
-        self.addWidget(self.table)
-        self.addWidget(holder(charts))
-        self.setStretchFactor(1, 1)
-        self.setSizes([252, 300])
+        super().__init__(session)
+        self.running = False
+        self.table, self._chart = Table("Classifiers", _COLUMNS), ChartView()
+        layout = column(self.table, self._chart, grow=self._chart)
+        layout.setStretchFactor(self.table, 100)  # every row, before the chart gets any room to spare
+        self.setLayout(layout)
+        theme().changed.connect(self.redraw)
 
-    def show_comparison(self, comparison: Comparison, running: bool) -> None:
+    def draw(self, comparison: Comparison) -> None:
         def cells(name: str) -> list[object]:
             if trial := comparison.trials.get(name):
-                return [name, *(f"{trial.measures[measure]}   " for measure in MEASURES), trial.note]
-            state = "Failed" if name in comparison.failures else "Training…" if running else "Cancelled"
+                return [f"{name}  ", *(f"{trial.measures[measure]}   " for measure in MEASURES), trial.note]
+            state = "Failed" if name in comparison.failures else "Training…" if self.running else "Cancelled"
             return [name, state, "", "", "", comparison.failures.get(name, "")]
 
-        self._comparison = comparison
+        line = round(theme().size("body") * 1.85)
+        self.table.verticalHeader().setDefaultSectionSize(line)
         self.table.fill(map(cells, NAMES))
-        self._draw()
+        self.table.setMaximumHeight(line * len(NAMES) + self.table.horizontalHeader().sizeHint().height() + 16)
+        self._chart.show_chart(measure_chart(comparison))
 
-    def _draw(self) -> None:
-        chosen = [NAMES[index.row()] for index in self.table.selectionModel().selectedRows()]
-        if self._comparison:
-            self.before.show_chart(calibration_chart(self._comparison, False, chosen))
-            self.after.show_chart(calibration_chart(self._comparison, True, chosen))
+
+class CalibrationPage(LabPage):
+    def __init__(self, session: Session):
+        super().__init__(session)
+        self.which = QComboBox(accessibleName="Classifier")
+        self.which.addItems(["All classifiers", *NAMES])
+        self.which.currentIndexChanged.connect(self.redraw)
+        self.before, self.after = ChartView(session), ChartView(session)
+        charts, advice = row(self.before, self.after), OneLine(_CALIBRATION, "secondary")
+        for chart in (self.before, self.after):
+            charts.setStretchFactor(chart, 1)
+        self.setLayout(column(row(label("Show"), self.which, advice, grow=advice), charts, grow=charts))
+
+    def draw(self, comparison: Comparison) -> None:
+        only = self.which.currentText() if self.which.currentIndex() else ""
+        self.before.show_chart(calibration_chart(comparison, False, only))
+        self.after.show_chart(calibration_chart(comparison, True, only))

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import pyqtgraph as pg
 from PySide6.QtCore import QSignalBlocker, QTimer, Signal
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QGridLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QGridLayout
 
 from tarapp.gui.charts import ChartView
+from tarapp.gui.lab.page import LabPage
 from tarapp.gui.session import Session
 from tarapp.gui.theme import theme
 from tarapp.gui.widgets import OneLine, column, label, row
@@ -52,11 +52,9 @@ class Histogram(ChartView):
             line.setHoverPen(theme().colour("accent"), width=3)
 
 
-class BandPage(QWidget):
+class BandPage(LabPage):
     def __init__(self, session: Session):
-        super().__init__()
-        self._session = session
-        self._comparison: Comparison | None = None
+        super().__init__(session)
         self.histograms: dict[str, Histogram] = {}
         self.low, self.high = (
             QDoubleSpinBox(maximum=1, singleStep=0.05, value=end, accessibleName=name, keyboardTracking=False)
@@ -77,28 +75,24 @@ class BandPage(QWidget):
         session.closing.connect(self._drawer.stop)
         self.low.valueChanged.connect(self._moved)
         self.high.valueChanged.connect(self._moved)
-        self.calibrated.toggled.connect(lambda: self.show_comparison(self._comparison))
+        self.calibrated.toggled.connect(self.redraw)
 
     @property
     def band(self) -> Band:
         low, high = sorted((self.low.value(), self.high.value()))
         return low, high
 
-    def show_comparison(self, comparison: Comparison | None) -> None:
-        self._comparison = comparison
+    def draw(self, comparison: Comparison) -> None:
         for name, chart in self.histograms.items():
-            chart.setVisible(comparison is not None and name in comparison.trials)
+            chart.setVisible(name in comparison.trials)
         self._drawer.start()
         self._moved()
 
-    def showEvent(self, _: QShowEvent) -> None:
-        self._drawer.start()
-
     def _draw_one(self) -> None:
-        comparison, calibrated = self._comparison, self.calibrated.isChecked()
+        comparison, calibrated = self.comparison, self.calibrated.isChecked()
         for name, trial in comparison.trials.items() if comparison and self.isVisible() else ():
             if name not in self.histograms:
-                self.histograms[name] = Histogram(self._session)
+                self.histograms[name] = Histogram(self.session)
                 self.histograms[name].dragged.connect(self._drag)
                 self._grid.addWidget(self.histograms[name], *divmod(NAMES.index(name), _ACROSS))
             if comparison and (chart := self.histograms[name]).showing != (trial, calibrated):
@@ -117,10 +111,10 @@ class BandPage(QWidget):
     def _moved(self) -> None:
         for chart in self.histograms.values():
             chart.show_band(self.band)
-        trials = self._comparison.trials.values() if self._comparison else ()
+        trials = self.comparison.trials.values() if self.comparison else ()
         sent = [trial.in_band(self.band, self.calibrated.isChecked()).sum() for trial in trials]
-        if self._comparison and sent:
+        if self.comparison and sent:
             self._summary.setText(
                 f"Drag the grey band on any chart. It sends from {min(sent):,} to {max(sent):,} of the "
-                f"{len(self._comparison.split.test):,} test documents, depending on the classifier."
+                f"{len(self.comparison.split.test):,} test documents, depending on the classifier."
             )

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QSpinBox, QStackedWidget, QTabWidget
 
 from tarapp.gui.dialogs import choose_to_save
-from tarapp.gui.lab.accuracy import AccuracyPage
+from tarapp.gui.lab.accuracy import AccuracyPage, CalibrationPage
 from tarapp.gui.lab.band import BandPage
 from tarapp.gui.session import Session
 from tarapp.gui.tasks import RunningJob
@@ -66,7 +66,12 @@ class LabStep(View):
 
     @cached_property
     def accuracy(self) -> AccuracyPage:
-        self.tabs.addTab(page := AccuracyPage(self.session), "Accuracy and calibration")
+        self.tabs.addTab(page := AccuracyPage(self.session), "Accuracy")
+        return page
+
+    @cached_property
+    def calibration(self) -> CalibrationPage:
+        self.tabs.addTab(page := CalibrationPage(self.session), "Calibration")
         return page
 
     @cached_property
@@ -107,12 +112,12 @@ class LabStep(View):
 
     def _turn(self) -> None:
         self.session.go("Lab")
-        self.tabs.setCurrentIndex(1 - self.tabs.currentIndex())
+        self.tabs.setCurrentIndex((self.tabs.currentIndex() + 1) % max(1, self.tabs.count()))
 
     def _ended(self) -> None:
         self._job = None
         if self.comparison:
-            self.accuracy.show_comparison(self.comparison, running=False)
+            self._show(self.comparison)
         self._show_controls()
 
     def _show(self, comparison: Comparison) -> None:
@@ -120,8 +125,9 @@ class LabStep(View):
         for line, shown in ((self.notice, split.representative), (self.warning, not split.representative)):
             line.setText(split.standing)
             line.setVisible(shown)
-        self.accuracy.show_comparison(comparison, running=self._job is not None)
-        self.bands.show_comparison(comparison)
+        self.accuracy.running = self._job is not None
+        for page in (self.accuracy, self.calibration, self.bands):
+            page.show_comparison(comparison)
         self._pages.setCurrentIndex(1)
         self._show_controls()
 

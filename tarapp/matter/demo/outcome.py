@@ -6,7 +6,7 @@ import numpy as np
 
 from tarapp.domain.charts import Axis, Chart, Series, Shape, Tone
 from tarapp.matter.demo.standing import EVERYTHING, KEYWORDS, TAR, Standing, Way
-from tarapp.stats.intervals import percent, percent_down
+from tarapp.stats.intervals import ALPHA, percent, percent_down
 from tarapp.stats.levels import spelled
 
 _POINTS = 150
@@ -81,27 +81,38 @@ def certificate_words(standing: Standing) -> str:
     )
 
 
-def beside_the_truth(standing: Standing) -> list[tuple[str, str, str, str]]:
-    """For each claim: what it is about, the estimate, a note on it, and the truth."""
-    claims = []
-    if (elusion := standing.elusion) and elusion.finished:
-        fewest, most = elusion.stratum.bounds(0.025)
-        left = f"about {elusion.stratum.expected(True):,.0f}"
-        claims.append(("Responsive, left unread", left, f"{fewest:,} to {most:,}", f"{elusion.truly_left:,}"))
-        truth = percent(elusion.truly_found / standing.responsive)
-        claims.append(("Recall when sampled", percent(elusion.recall.estimate), elusion.recall.range, truth))
-    note = f"certified at {spelled(standing.proof.goal.confidence)} confidence" * standing.proof.certified
-    bound = f"at least {percent_down(standing.proof.bound)}"
-    return [*claims, ("Recall at the end", bound, note, percent(standing.true_recall()))]
+def has_mistakes(standing: Standing) -> bool:
+    everything = standing.ways[EVERYTHING]
+    return not everything.found() == everything.right.sum() == standing.responsive
+
+
+def beside_the_truth(standing: Standing) -> list[list[str]]:
+    """A table with its headings. A second line in a cell is a note.
+
+    A sample estimates what the reviewer would call responsive, so with a fallible reviewer there are two truths.
+    """
+    table = [["", "The estimate", "The truth\nas the reviewer codes", "The truth\nby the answer key"]]
+    if (sample := standing.elusion) and sample.finished:
+        fewest, most = sample.stratum.bounds(ALPHA / 2)
+        left = f"{sample.stratum.expected(True):,.0f}\n{fewest:,} to {most:,}"
+        table.append(["Missed in the unread pile", left, f"{sample.left_as_coded:,}", f"{sample.truly_left:,}"])
+        truths = sample.found / max(1, sample.found + sample.left_as_coded), sample.truly_found / standing.responsive
+        estimate = f"{percent(sample.recall.estimate)}\n{sample.recall.range}"
+        table.append(["Recall when sampled", estimate, *map(percent, truths)])
+    bound = f"{percent_down(standing.proof.bound)}\nor more" + ", certified" * standing.proof.certified
+    table.append(["Recall at the end", bound, percent(standing.recall_as_coded), percent(standing.true_recall())])
+    if not has_mistakes(standing):
+        table[0][2] = "The truth"
+        return [line[:3] for line in table]
+    return table
 
 
 def error_words(standing: Standing) -> str:
-    tar, (agreed, made) = standing.ways[TAR], standing.agreed
-    said = [f"You agreed with the answers on {agreed} of {made}."] * bool(made)
-    if standing.recall_as_coded != standing.true_recall() or tar.found() != tar.right.sum():
+    agreed, made = standing.agreed
+    said = [f"You agreed with the answer key on {agreed} of {made}."] * bool(made)
+    if has_mistakes(standing):
         said.append(
-            f"Samples measure recall as the reviewer codes it, which was {percent(standing.recall_as_coded)}. They "
-            "cannot see the reviewer's own mistakes. Reading everything, this reviewer would have reached "
-            f"{percent(standing.true_recall(EVERYTHING))}."
+            "A sample cannot see the reviewer's own mistakes. Neither can reading everything: that way, this reviewer "
+            f"would have reached a recall of {percent(standing.true_recall(EVERYTHING))}."
         )
     return " ".join(said)

@@ -16,7 +16,7 @@ from tarapp.matter.learning import Learner, set_request
 from tarapp.matter.matter import Matter
 from tarapp.matter.queues import Queue, Served, WithoutText
 from tarapp.matter.review import Review
-from tarapp.matter.validation.certificate import Mixer, set_goal
+from tarapp.matter.validation.certificate import set_goal
 from tarapp.matter.validation.population import population_of
 from tarapp.matter.validation.ranked import ranked_gain
 from tarapp.matter.validation.samples import Purpose
@@ -60,7 +60,7 @@ class Play:
         self.sample = ""  # the elusion sample's name, once it is drawn
         self._begun, self._trained_at = Stage.REVIEW, -1
         seeds = (f"{self.seed}-{at}" for at in count(1))
-        self._next_seed = rehearsal.part(Mixer).rehearsal_seeds = lambda: next(seeds)
+        self._next_seed = self.review.mixer.rehearsal_seeds = lambda: next(seeds)
 
     def again(self, error: float, keep_yours: bool) -> "Play":
         """Close this one, and start afresh with other luck."""
@@ -69,11 +69,6 @@ class Play:
         for number, responsive in self.yours if keep_yours else ():
             play.code(play.review.open(number), responsive)
         return play
-
-    def serve(self) -> Served | None:
-        """The next document, from a model that has seen every call."""
-        self.learner.update()
-        return self.review.serve()
 
     def code(self, served: Served, responsive: bool) -> None:
         """A person's call. It stands for all three ways of reviewing, so that they stay comparable."""
@@ -118,11 +113,11 @@ class Play:
             self.learner.update()
             self._trained_at = len(self.order)
         served = self.review.serve() or WithoutText(self.matter).serve()
-        return None if self.matter.part(Mixer).certified else served
+        return None if self.review.mixer.certified else served
 
     def _ranking_finds_little(self) -> bool:
         found, left = int(self.calls[self.order].sum()), int(self.active.sum()) - len(self.order)
-        return self.matter.part(Mixer).pacing.worth_drawing(ranked_gain(self.matter), found, left)
+        return self.review.mixer.pacing.worth_drawing(ranked_gain(self.matter), found, left)
 
     def _begin(self) -> None:
         self._begun = self.stage

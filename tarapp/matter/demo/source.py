@@ -60,7 +60,6 @@ class Case:
     background: str
     request: str
     keywords: str
-    code_words: list[str]
     company: str
     domain: str
     custodians: list[Person]

@@ -42,6 +42,7 @@ class Elusion:
     found: int  # before the sample
     truly_left: int
     truly_found: int
+    left_as_coded: int  # what the reviewer would find in the whole pile, which is what a sample estimates
 
     @property
     def stratum(self) -> Stratum:
@@ -142,7 +143,7 @@ def _elusion(play: Play) -> Elusion | None:
     pile, found = (frozen_set(play.matter, sample, name) for name in ("pile", "responsive"))
     calls = sample.answers[sample.answers != OPEN] == YES
     left, right = (int((documents & play.responsive).sum()) for documents in (pile, found))
-    return Elusion(sample.size, calls, int(pile.sum()), int(found.sum()), left, right)
+    return Elusion(sample.size, calls, int(pile.sum()), int(found.sum()), left, right, int(play.calls[pile].sum()))
 
 
 def _learnt(play: Play, found: Numbers) -> list[str]:

@@ -1,15 +1,17 @@
 """The tour's first calls: a document to code, and what the last call did to the ranking."""
 
+import re
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from tarapp.domain.arrays import Numbers
+from tarapp.domain.documents import Document
 from tarapp.matter.demo.play import Play
-from tarapp.matter.queues import Served
+from tarapp.matter.queues import Queue, Served
 from tarapp.matter.reading import Reading, read
 
-YOUR_CALLS, _SHOWN = 10, 12
+YOUR_CALLS, _SHOWN, _LOOKED_AT = 10, 12, 200
 
 
 @dataclass(frozen=True)
@@ -30,17 +32,28 @@ class Turn:
 
 
 def take_turn(play: Play, last: Turn | None = None, responsive: bool | None = None) -> Turn:
+    """Ten calls on one thread would teach a client little, so each is the likeliest document of a new conversation."""
     if last and last.served and responsive is not None:
         play.code(last.served, responsive)
-    served = play.serve() if len(play.order) == len(play.yours) < YOUR_CALLS else None
     play.learner.update()
-    matter = play.matter
-    order = play.review.queue.upcoming(matter.catalogue.size)
+    matter, queue = play.matter, Queue(play.matter)
+    order = queue.upcoming(matter.catalogue.size)
     before = last.order[np.isin(last.order, order)] if last and responsive is not None else order
     ranks = np.zeros(matter.catalogue.size, np.int64)
     ranks[before] = np.arange(1, len(before) + 1)
-    best = matter.documents(order[:_SHOWN])
-    top = [Place(document.title, at, int(ranks[document.number])) for at, document in enumerate(best, 1)]
-    # Each document is put to the client alone. The review cycle itself brings up a responsive one's family.
-    reading = replace(read(matter, served.number), family=[served.number]) if served else None
-    return Turn(len(play.yours), served, reading, order, top, int(np.count_nonzero(before != order)))
+    met = {_conversation(document) for document in matter.documents([number for number, _ in play.yours])}
+    top, numbers = [], []
+    for rank, document in enumerate(matter.documents(order[:_LOOKED_AT]), 1):
+        if (conversation := _conversation(document)) not in met:
+            met.add(conversation)
+            top.append(Place(document.title, rank, int(ranks[document.number])))
+            numbers.append(document.number)
+    served = reading = None
+    if len(play.order) == len(play.yours) < YOUR_CALLS and len(order):
+        served = queue.show(numbers[0] if numbers else int(order[0]))
+        reading = replace(read(matter, served.number), family=[served.number])  # one document, one question
+    return Turn(len(play.yours), served, reading, order, top[:_SHOWN], int(np.count_nonzero(before != order)))
+
+
+def _conversation(document: Document) -> str:
+    return re.sub(r"^((re|fwd?): *)+", "", document.header.subject.casefold()) or document.id

@@ -1,6 +1,5 @@
 """A comparison as a table and as charts."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,12 @@ Band = tuple[float, float]
 USUAL_BAND = (0.4, 0.6)
 _TONES = ("accent", "not_responsive", "green", "purple", "sky", "gold", "brown", "muted", "text", "text")
 TONES = dict(zip(NAMES, map(Tone, _TONES), strict=True))
+_SHORT = {
+    "Multinomial naive Bayes": "Naive Bayes",
+    "Logistic regression": "Logistic",
+    "Multi-layer perceptron": "Perceptron",
+}
+_SHORT_NAMES = [_SHORT.get(name, name).removesuffix(" network") for name in NAMES]
 _BARS, _FEWEST_IN_BIN = 10, 5
 
 
@@ -50,11 +55,11 @@ def rows(comparison: Comparison, band: Band = USUAL_BAND, calibrated: bool = Fal
     return [row(trial) for trial in comparison.trials.values()]
 
 
-def calibration_chart(comparison: Comparison, calibrated: bool, only: Sequence[str] = ()) -> Chart:
-    """Every classifier's curve or, with `only`, those classifiers' points with their intervals."""
+def calibration_chart(comparison: Comparison, calibrated: bool, only: str = "") -> Chart:
+    """Every classifier's curve or, with `only`, that one's points with their intervals."""
     series, errors = [Series("If scores were probabilities", Shape.GUIDE, Tone.MUTED, [0, 1], [0, 1])], []
     for trial in comparison.trials.values():
-        if (only and trial.name not in only) or (calibrated and trial.calibrated is None):
+        if only not in ("", trial.name) or (calibrated and trial.calibrated is None):
             continue
         found, tone = reliability(trial, calibrated), TONES[trial.name]
         bins = [one for one in found.bins if only or one.count >= _FEWEST_IN_BIN]
@@ -74,6 +79,24 @@ def calibration_chart(comparison: Comparison, calibrated: bool, only: Sequence[s
         reading = "Too few training documents to calibrate." if comparison.trials else ""
     title = "After calibration" if calibrated else "Before calibration"
     return Chart(title, reading, Axis("Score", (0, 1)), Axis("Responsive", (0, 1), percent=True), series)
+
+
+def measure_chart(comparison: Comparison) -> Chart:
+    trials = list(comparison.trials.values())
+    series = []
+    for measure, name, tone in (
+        ("precision", "Precision", Tone.SKY),
+        ("recall", "Recall", Tone.PURPLE),
+        ("f1", "F1", Tone.ACCENT),
+    ):
+        found = [trial.measures[measure] for trial in trials]
+        heights, low, high = (
+            zip(*((one.estimate or 0, one.low, one.high) for one in found), strict=True) if found else [()] * 3
+        )
+        series.append(Series(name, Shape.BARS, tone, [NAMES.index(trial.name) for trial in trials], heights, low, high))
+    across = Axis("", (-0.4, len(NAMES) - 0.6), names=_SHORT_NAMES)
+    reading = "With 95% intervals. Where they overlap widely, the test is too small to tell two classifiers apart."
+    return Chart("Precision, recall and F1", reading, across, Axis("", (0, 1), percent=True), series)
 
 
 def band_reading(trial: Trial, band: Band, calibrated: bool) -> str:
