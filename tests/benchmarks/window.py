@@ -2,7 +2,7 @@
 
 Usage: python tests/benchmarks/window.py MATTER [--calls N] [--query WORDS]
 
-It codes documents, so give it a copy. Documents that QUERY finds are called responsive. Run it on a screen or under Xvfb.
+It codes documents, so give it a copy. Those that QUERY finds are called responsive. Under Xvfb, it needs a window manager.
 """
 
 import time
@@ -77,6 +77,7 @@ def main():
     responsive, waits = find(matter, options.query), []
     until(lambda: window.workspace.ready and not desk.busy)
     window.activateWindow()
+    assert QTest.qWaitForWindowActive(window), "the window cannot take keys"
     del beats[:]
     for _ in range(options.calls):
         served = desk.served

@@ -8,17 +8,19 @@ from PySide6.QtWidgets import QComboBox, QLineEdit
 
 from tarapp.domain.arrays import Mask, Numbers
 from tarapp.domain.errors import explain
+from tarapp.domain.query import QueryError
 from tarapp.gui.dialogs import show_error
 from tarapp.gui.document_list import DocumentList
 from tarapp.gui.review.bulk import BulkCoding
 from tarapp.gui.session import Session
+from tarapp.gui.tasks import RunningJob
 from tarapp.gui.view import View
 from tarapp.gui.widgets import OneLine, button, column, holder, icon_button, label, row
 from tarapp.matter.listing import filters, listed
 from tarapp.matter.matter import DOCUMENTS
 from tarapp.matter.queues import Chosen, best
 from tarapp.matter.review import Review
-from tarapp.matter.searching import find
+from tarapp.matter.searching import find, searching
 
 UP_NEXT, ALL = "Up next", "All documents"
 
@@ -31,6 +33,7 @@ class Browser(View):
         super().__init__(session)
         self.query = ""
         self._title = ""
+        self._searching: RunningJob | None = None
         self._within: Mask | None = None  # a search's hits, or documents that another view asked to list
         self.search = QLineEdit(placeholderText="Search for words or a phrase (/)", clearButtonEnabled=True)
         self.search.setAccessibleName("Search")
@@ -147,12 +150,14 @@ class Browser(View):
         query = self.search.text().strip()
 
         def found(hits: Mask) -> None:
-            self.narrow(f"Search: {query}", hits, query)
-            self.list.setFocus()
+            if query == self.search.text().strip():
+                self.narrow(f"Search: {query}", hits, query)
+                self.list.setFocus()
 
+        if self._searching:
+            self._searching.cancel()
         if query:
-            self.total.setText("Searching…")
-            self.session.tasks.fetch(self.search, partial(find, self.matter, query), found, self._refused)
+            self._searching = self.session.tasks.run("Searching", searching(self.matter, query), found, self._refused)
         else:
             self.widen()
 
@@ -167,8 +172,7 @@ class Browser(View):
             self.session.tasks.fetch(self._scope, partial(find, self.matter, query), found, self._refused)
 
     def _refused(self, error: Exception) -> None:
-        self._count()
-        if message := explain(error):
+        if message := error.reason if isinstance(error, QueryError) else explain(error):
             self._error.setText(message)
             self._error.show()
         else:

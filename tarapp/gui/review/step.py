@@ -18,6 +18,7 @@ from tarapp.gui.review.live import LiveCharts
 from tarapp.gui.review.queue_bar import QueueBar
 from tarapp.gui.review.reasons import Reasons
 from tarapp.gui.review.what_next import WhatNext
+from tarapp.gui.search.kin_bar import KinBar
 from tarapp.gui.session import Session
 from tarapp.gui.view import View
 from tarapp.gui.viewer.viewer import Viewer
@@ -37,7 +38,7 @@ class ReviewStep(View):
         self.reasons = Reasons(session, desk, self.viewer, self.coding.reasons)
         self._notice_line = label("", "notice", wrap=True)
         self._notice_line.hide()
-        self._empty = WhatNext(session)
+        self._empty, self.kin = WhatNext(session), KinBar(session)
         self._middle = QStackedWidget()
         self._middle.addWidget(self._empty)
         self._middle.addWidget(self.viewer)
@@ -60,7 +61,7 @@ class ReviewStep(View):
         panes = QSplitter(childrenCollapsible=False, handleWidth=10)
         for pane in (
             self.browser,
-            holder(column(self._notice_line, self._middle, spacing=6, grow=self._middle)),
+            holder(column(self._notice_line, self._middle, self.kin, spacing=4, grow=self._middle)),
             self.coding,
         ):
             panes.addWidget(pane)
@@ -187,12 +188,14 @@ class ReviewStep(View):
         served, reading, blind = self.desk.served, self.desk.reading, self.desk.review.queue.blind
         self.browser.setVisible(not blind)
         self.charts.set_blind(blind)
+        self.kin.setVisible(bool(reading) and not blind)
         self.coding.show_served(served)
         self._show_notice()
         if not reading:
             self._show_empty()
             return
         self.viewer.show_reading(reading, blind)
+        self.kin.show_document(reading.document.number)
         self._middle.setCurrentWidget(self.viewer)
         self.browser.list.point_at(reading.document.number, scroll=not self.browser.follows_queue)
         if not self.browser.list.hasFocus() and not self.browser.search.hasFocus():
