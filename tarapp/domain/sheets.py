@@ -6,6 +6,6 @@ from typing import NamedTuple
 
 class Sheet(NamedTuple):
     name: str
-    rows: Sequence[Sequence[str]]
+    rows: Sequence[str]  # the same number of cells in each, separated by tabs: a million cells stay quick to pass on
     corner: tuple[int, int] = (0, 0)  # the row and column of the first cell in `rows`
     hidden: bool = False

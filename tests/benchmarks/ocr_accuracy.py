@@ -16,7 +16,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
 from tarapp.domain.resources import RESOURCES
-from tarapp.ingest.ocr.reading import Scan, read_scan
+from tarapp.ingest.ocr.scan import Scan, read_scan
 from tarapp.ingest.workers import Workers
 
 FONTS = "LiberationSans-Regular.ttf", "LiberationMono-Regular.ttf", "Inter-Regular.*"

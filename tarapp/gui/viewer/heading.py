@@ -28,19 +28,20 @@ class Heading(QWidget):
         for at, (name, value) in enumerate(self._fields.values()):
             grid.addWidget(name, at, 0)
             grid.addWidget(value, at, 1)
-        self._problem = label("", "warning", wrap=True)
+        self.warning = label("", "warning", wrap=True)
         self._members = row(spacing=4)
         self._family = scrolling(self._members)
         self._family.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._family.setAccessibleName("Family")
-        layout = column(self.title, self._facts, grid, self._problem, self._family, spacing=4)
+        layout = column(self.title, self._facts, grid, self.warning, self._family, spacing=4)
         layout.setContentsMargins(12, 4, 8, 0)
         self.setLayout(layout)
 
     def show_reading(self, reading: Reading, blind: bool) -> None:
         document, header = reading.document, reading.document.header
         self.title.setText(document.title)
-        facts = [document.id, document.kind.capitalize(), "; ".join(document.custodians), document.source_id]
+        bates = () if blind else reading.bates
+        facts = [document.id, *bates, document.kind.capitalize(), "; ".join(document.custodians), document.source_id]
         self._facts.setText("  ·  ".join(filter(None, facts)))
         date = header.date and header.date.astimezone(self._matter.time_zone)
         values = (
@@ -54,9 +55,13 @@ class Heading(QWidget):
             field.setText(value)
             name.setVisible(bool(value))
             field.setVisible(bool(value))
-        problem = document.problem and f"{document.problem.replace('-', ' ').capitalize()}. {document.detail}"
-        self._problem.setText(problem or "")
-        self._problem.setVisible(bool(problem))
+        problem = (
+            document.problem
+            and f"{document.problem.replace('-', ' ').capitalize().replace('ocr', 'OCR')}. {document.detail}"
+        )
+        hidden = document.hidden and f"Also holds {', '.join(document.hidden)}. The Text tab shows everything."
+        self.warning.setText("\n".join(filter(None, [problem, hidden])))
+        self.warning.setVisible(bool(problem or hidden))
         self._show_family(reading, blind)
 
     def _show_family(self, reading: Reading, blind: bool) -> None:

@@ -1,141 +1,182 @@
-"""A document's text, a page at a time, with find and highlights."""
+"""A document's text, plain or formatted, a part at a time: Qt is slow to lay out more."""
 
 import re
-from collections.abc import Iterable
-from itertools import islice
+from collections.abc import Sequence
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QTextCharFormat, QTextCursor
-from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QTextEdit, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QTextCharFormat, QTextCursor, QTextDocument
+from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QWidget
 
-from tarapp.gui.session import Session
+from tarapp.gui.tasks import Tasks
 from tarapp.gui.theme import theme
-from tarapp.gui.widgets import column, holder, icon_button, label, row
+from tarapp.gui.viewer.finding import Place, Units
+from tarapp.gui.viewer.marks import FOUND, LOWERING, QUOTED, Marked, Marks, behind_text
+from tarapp.gui.widgets import column
 from tarapp.text.highlights import Highlighter, Span
 
-_PAGE = 20_000  # characters; Qt is slow to lay out more
-_MOST_HIGHLIGHTS = 1000
-# Qt counts in UTF-16 and takes CR LF as one character. Both would shift the highlights.
-_WIDE = re.compile("[\U00010000-\U0010ffff]")
+_PART = 20_000  # characters
+_OVERLAP = 300  # so that a phrase is found across two parts
+_WIDE = re.compile("[\U00010000-\U0010ffff]")  # Qt counts each of these as two
 
 
-class TextPane(QWidget):
-    def __init__(self, session: Session):
+class _Parts(QWidget):
+    moved = Signal()
+
+    def __init__(self, tasks: Tasks, marks: Marks, page: QPlainTextEdit | QTextEdit, name: str):
         super().__init__()
-        self._session = session
-        self._text = self._shown = ""
-        self._page = 0
-        self._found: Span | None = None
-        self._highlighters: dict[str, Highlighter] = {}
-        self._spans: dict[str, list[Span]] = {}
-        self.page = QPlainTextEdit(readOnly=True)
-        self.page.setProperty("role", "page")
-        self.page.setAccessibleName("Document text")
-        self.page.setUndoRedoEnabled(False)
-        self.finder = QLineEdit(placeholderText="Find in this document")
-        self.finder.setAccessibleName("Find in this document")
-        self.finder.textEdited.connect(lambda: self._find(again=False))
-        self.finder.returnPressed.connect(self.find_next)
-        self._outcome, self._place = label("", "small"), label("", "small")
-        following = icon_button("caret-down", "Find next", self.find_next)
-        self._find_bar = holder(
-            row(self.finder, self._outcome, following, icon_button("x", "Close find", self.close_find))
-        )
-        self._find_bar.hide()
-        earlier = icon_button("caret-left", "Previous part", lambda: self.turn(-1))
-        self._pager = holder(
-            row(None, earlier, self._place, icon_button("caret-right", "Next part", lambda: self.turn(1)), None)
-        )
-        self.setLayout(column(self._find_bar, self.page, self._pager, spacing=4))
-        theme().changed.connect(self._paint_highlights)
+        self._tasks, self._marks, self.page = tasks, marks, page
+        self.current = 0
+        self.found: Place | None = None
+        self._shown = ""
+        self._marked: Marked = []
+        self._zoom = 1.0
+        page.setReadOnly(True)
+        page.setProperty("role", "page")
+        page.setAccessibleName(name)
+        page.setUndoRedoEnabled(False)
+        self.setLayout(column(page))
+        self.setFocusProxy(page)
+        marks.changed.connect(self._mark)
+        theme().changed.connect(self._paint)
 
-    def show_text(self, text: str, placeholder: str = "") -> None:
-        self._text, self._found = text, None
-        self._outcome.clear()
-        self.page.setPlaceholderText(placeholder)
-        self._show_page(0)
+    def units(self) -> Units:
+        raise NotImplementedError
 
-    def highlight(self, colour: str, highlighter: Highlighter | None) -> None:
-        """Set or remove the highlights of one of the theme's colours. The highlighter runs off the window's thread."""
-        if highlighter:
-            self._highlighters[colour] = highlighter
-        elif not self._highlighters.pop(colour, None):
-            return
-        self._spans.pop(colour, None)
-        self._paint_highlights()
-        self._seek_highlights()
+    def _fill(self, part: int) -> str:
+        """Put a part on the page, and give its text."""
+        raise NotImplementedError
 
-    def turn(self, pages: int) -> None:
-        if 0 <= (self._page + pages) * _PAGE < len(self._text):
-            self._show_page(self._page + pages)
+    def turn(self, units: int) -> None:
+        if 0 <= self.current + units < self.units().total:
+            self._show(self.current + units)
 
-    def open_find(self) -> None:
-        self._find_bar.show()
-        self.finder.setFocus(Qt.FocusReason.ShortcutFocusReason)
+    def zoom_by(self, factor: float | None) -> None:
+        self._zoom = min(3, max(0.7, self._zoom * factor)) if factor else 1
+        self.page.setStyleSheet(f"font-size: {round(theme().size('reading') * self._zoom)}px" if factor else "")
 
-    def close_find(self) -> None:
-        self._find_bar.hide()
-        self.page.setFocus()
+    def point_at(self, place: Place | None) -> None:
+        self.found = place
+        self.scroll_to(place)
+        self._paint()
 
-    def find_next(self) -> None:
-        self._find(again=True)
-
-    def _find(self, again: bool) -> None:
-        pattern = re.compile(r"\s+".join(map(re.escape, self.finder.text().split())), re.IGNORECASE)
-        start = self._found[0] + again if self._found else 0
-        match = pattern.pattern and (pattern.search(self._text, start) or pattern.search(self._text))
-        self._found = match.span() if match else None
-        self._outcome.setText("Not found" if pattern.pattern and not match else "")
-        if match:
-            if match.start() // _PAGE != self._page:
-                self._show_page(match.start() // _PAGE)
+    def scroll_to(self, place: Place | None) -> None:
+        if place:
+            if place.unit != self.current:
+                self._show(place.unit)
             cursor = self.page.textCursor()
-            cursor.setPosition(self._position(match.start() % _PAGE))
+            cursor.setPosition(self._position(place.span[0]))
             self.page.setTextCursor(cursor)
-            self.page.centerCursor()
-        self._paint_highlights()
+            self.page.ensureCursorVisible()
 
-    def _show_page(self, page: int) -> None:
-        self._page, self._shown, self._spans = page, self._text[page * _PAGE : (page + 1) * _PAGE], {}
+    def _show(self, part: int) -> None:
         self.page.setExtraSelections([])
-        self.page.setPlainText(self._shown.replace("\r\n", " \n"))
-        self._pager.setVisible(len(self._text) > _PAGE)
-        self._place.setText(f"Part {page + 1:,} of {-(-len(self._text) // _PAGE):,}")
-        self._seek_highlights()
+        self.current, self._marked, self._shown = part, [], self._fill(part)
+        self._mark()
+        self.moved.emit()
 
-    def _seek_highlights(self) -> None:
-        shown, highlighters = self._shown, dict(self._highlighters)
+    def _mark(self) -> None:
+        shown, marker = self._shown, self._marks.marker()
 
-        def seek() -> dict[str, list[Span]]:
-            return {colour: list(islice(find(shown), _MOST_HIGHLIGHTS)) for colour, find in highlighters.items()}
+        def take(marked: Marked) -> None:
+            if shown is self._shown and marked != self._marked:
+                self._marked = marked
+                self._paint()
 
-        def found(spans: dict[str, list[Span]]) -> None:
-            if shown is self._shown and highlighters == self._highlighters:
-                self._spans = spans
-                self._paint_highlights()
-
-        if highlighters:
-            self._session.tasks.fetch(self, seek, found)
+        if shown and (self._marks.layers or self._marked):
+            self._tasks.fetch(self, lambda: marker(shown), take)
 
     def _position(self, offset: int) -> int:
-        offset = min(offset, len(self._shown))
-        return offset if self._shown.isascii() else offset + len(_WIDE.findall(self._shown, 0, offset))
+        offset += 0 if self._shown.isascii() else len(_WIDE.findall(self._shown, 0, offset))
+        return min(offset, self.page.document().characterCount() - 1)
 
-    def _paint_highlights(self) -> None:
-        start = self._page * _PAGE
-        here = self._found and self._found[0] // _PAGE == self._page
-        found = [(self._found[0] - start, self._found[1] - start)] if self._found and here else []
-        layers = {**self._spans, "found": found}
-        self.page.setExtraSelections([mark for colour, spans in layers.items() for mark in self._marks(colour, spans)])
+    def _paint(self) -> None:
+        found = [(FOUND, self.found.span)] if self.found and self.found.unit == self.current else []
+        self.page.setExtraSelections([self._selection(*mark) for mark in (*self._marked, *found)])
 
-    def _marks(self, colour: str, spans: Iterable[Span]) -> Iterable[QTextEdit.ExtraSelection]:
+    def _selection(self, colour: str, span: Span) -> QTextEdit.ExtraSelection:
         look = QTextCharFormat()
-        look.setBackground(theme().colour(colour))
-        look.setFontUnderline(colour == "lowering")  # not by colour alone
-        for start, end in spans:
-            cursor = QTextCursor(self.page.document())
-            cursor.setPosition(self._position(start))
-            cursor.setPosition(self._position(end), QTextCursor.MoveMode.KeepAnchor)
-            mark = QTextEdit.ExtraSelection()
-            mark.cursor, mark.format = cursor, look
-            yield mark
+        if colour == QUOTED:
+            look.setForeground(theme().colour("secondary"))
+        else:
+            look.setBackground(behind_text(colour))
+            look.setFontUnderline(colour == LOWERING)  # not by colour alone
+        cursor = QTextCursor(self.page.document())
+        cursor.setPosition(self._position(span[0]))
+        cursor.setPosition(self._position(span[1]), QTextCursor.MoveMode.KeepAnchor)
+        mark = QTextEdit.ExtraSelection()
+        mark.cursor, mark.format = cursor, look
+        return mark
+
+
+def _start(text: str, part: int) -> int:
+    """A part begins on a new line, or failing that with a new word, so that it is found without reading the rest."""
+    at = part * _PART
+    if not 0 < at < len(text):
+        return min(at, len(text))
+    return text.rfind("\n", at - 500, at) + 1 or text.rfind(" ", at - 500, at) + 1 or at
+
+
+class TextPane(_Parts):
+    def __init__(self, tasks: Tasks, marks: Marks):
+        super().__init__(tasks, marks, QPlainTextEdit(), "Document text")
+        self._text = ""
+
+    def show_text(self, text: str, placeholder: str = "") -> None:
+        self._text, self.found = text, None
+        self.page.setPlaceholderText(placeholder)
+        self._show(0)
+
+    def continue_with(self, whole: str) -> None:
+        """The rest of a long text has arrived."""
+        self._text = whole
+        self.moved.emit()
+
+    def units(self) -> Units:
+        text = self._text
+
+        def spans(part: int, find: Highlighter) -> list[Span]:
+            start, end = _start(text, part), _start(text, part + 1)
+            return [span for span in find(text[start : end + _OVERLAP]) if span[0] < end - start]
+
+        return Units(-(-len(text) // _PART), spans)
+
+    def _fill(self, part: int) -> str:
+        text = self._text[_start(self._text, part) : _start(self._text, part + 1)]
+        text = "" if text.isspace() else text.replace("\r\n", " \n").replace("\f", "\n")  # each keeps its length
+        self.page.setPlainText(text)
+        return text
+
+
+class FormattedPane(_Parts):
+    """Shows only what `text.safe_html` has passed."""
+
+    def __init__(self, tasks: Tasks, marks: Marks):
+        page = QTextEdit()
+        super().__init__(tasks, marks, page, "Formatted document")
+        page.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        page.document().setIndentWidth(24)
+        page.document().setDefaultStyleSheet(
+            "p { margin: 4px 0 } blockquote { margin: 4px 0 4px 16px } pre { white-space: pre-wrap }"
+            "h1 { font-size: x-large } h2 { font-size: large } h3, h4 { font-size: medium }"
+            "table { border-collapse: collapse; margin: 6px 0 } td, th { border: 1px solid #98a2b0; padding: 1px 6px }"
+        )
+        self._editor = page
+        self._parts: Sequence[str] = ()
+
+    def show_parts(self, parts: Sequence[str]) -> None:
+        self._parts, self.found = parts, None
+        self._show(0)
+
+    def units(self) -> Units:
+        parts = self._parts
+        return Units(len(parts), lambda part, find: find(_text_of(parts[part])))
+
+    def _fill(self, part: int) -> str:
+        self._editor.setHtml(self._parts[part] if self._parts else "")
+        return self._editor.toPlainText()
+
+
+def _text_of(html: str) -> str:
+    document = QTextDocument()
+    document.setHtml(html)
+    return document.toPlainText()

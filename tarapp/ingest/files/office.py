@@ -18,4 +18,4 @@ def read_body(found: Findings, data: bytes, form: Literal["doc", "docx", "xls", 
         from tarapp.ingest.files.sheets import sheets_of
 
         # Excel 95, among others.
-        found.body = "\n\n".join("\n".join([sheet.name, *map("\t".join, sheet.rows)]) for sheet in sheets_of(data))
+        found.body = "\n\n".join("\n".join([sheet.name, *sheet.rows]) for sheet in sheets_of(data))

@@ -22,7 +22,7 @@ def _shown(value: object) -> str:
         return f"{value:.15g}"
     if isinstance(value, datetime):
         return value.isoformat(" ", "seconds")
-    return str(value).upper() if isinstance(value, bool) else str(value)
+    return str(value).upper() if isinstance(value, bool) else str(value).replace("\t", " ").replace("\n", " ")
 
 
 def sheets_of(data: bytes) -> Iterator[Sheet]:
@@ -30,5 +30,5 @@ def sheets_of(data: bytes) -> Iterator[Sheet]:
         for about in workbook.sheets_metadata:
             if about.typ != SheetTypeEnum.ChartSheet:
                 cells = workbook.get_sheet_by_name(about.name)
-                rows = [list(map(_shown, row)) for row in cells.to_python()]
+                rows = ["\t".join(map(_shown, row)) for row in cells.to_python()]
                 yield Sheet(about.name, rows, cells.start or (0, 0), about.visible != SheetVisibleEnum.Visible)

@@ -1,11 +1,8 @@
-"""Reads one page. This runs in a worker process."""
+"""Reads the image of one page."""
 
 import re
-import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
-from pathlib import Path
 
 import pytesseract
 from PIL import Image
@@ -13,43 +10,26 @@ from PIL import Image
 from tarapp.domain.pages import PageText, Word
 from tarapp.ingest.ocr import tesseract
 from tarapp.ingest.ocr.cleaning import Turned, despeckled, evened, slant
-from tarapp.pages.base import POINTS_PER_INCH, Pages
-from tarapp.pages.opening import open_pages
 from tarapp.text.words import words
 
-_DPI = 300
-_MOST_PIXELS = 40_000_000
+_SPECKS = 0.002  # the share of a blank page that dust and punched holes may cover
 _GOOD = 0.8  # the confidence at which no other way of reading is tried
 _SURE = 75  # Tesseract's confidence in a word, of 100
 _WHOLE_PAGE, _SCATTERED = 3, 11  # Tesseract's page segmentation modes
 
 
-@dataclass(frozen=True, slots=True)
-class Scan:
-    file: Path  # in the matter's private folder, where the temporary files go too
-    page: int
-    languages: Sequence[str]
-    passwords: tuple[str, ...] = ()
-    give_way: bool = False  # to someone who is reviewing
+def read_image(image: Image.Image, languages: Sequence[str], dpi: int = 300, give_way: bool = False) -> PageText:
+    """A blank page has full confidence, and one whose marks cannot be read has none."""
+    return _Reader(languages, dpi, give_way).read(image)
 
 
-@lru_cache(maxsize=1)
-def _opened(file: Path, passwords: tuple[str, ...]) -> Pages:
-    return open_pages(file.read_bytes(), passwords)
-
-
-def read_scan(scan: Scan) -> PageText:
-    pages = _opened(scan.file, scan.passwords)
-    width, height = pages.size(scan.page)
-    own = pages.resolution(scan.page)
-    dpi = own if own and 250 <= own <= 400 else min(_DPI, 2.5 * (own or _DPI))
-    dpi = min(dpi, POINTS_PER_INCH * (_MOST_PIXELS / (width * height)) ** 0.5)
-    usual, tempfile.tempdir = tempfile.tempdir, str(scan.file.parent)
+def is_working(languages: Sequence[str]) -> bool:
+    pytesseract.pytesseract.tesseract_cmd = tesseract.program()
     try:
-        read = _Reader(scan, round(dpi)).read(pages.render(scan.page, dpi))
-    finally:
-        tempfile.tempdir = usual
-    return _with_own_text(read, pages.text(scan.page))
+        pytesseract.image_to_string(Image.new("L", (100, 100), 255), "+".join(languages))
+    except (pytesseract.TesseractError, OSError):
+        return False
+    return True
 
 
 @dataclass(frozen=True)
@@ -64,16 +44,16 @@ class _Attempt:
 
 
 class _Reader:
-    def __init__(self, scan: Scan, dpi: int) -> None:
+    def __init__(self, languages: Sequence[str], dpi: int, give_way: bool) -> None:
         pytesseract.pytesseract.tesseract_cmd = tesseract.program()
-        self._languages, self._nice = "+".join(scan.languages), 10 if scan.give_way else 0
+        self._languages, self._nice = "+".join(languages), 10 if give_way else 0
         self._options = f"--dpi {max(dpi, 70)}"
 
     def read(self, original: Image.Image) -> PageText:
         """Most pages are upright and clean, so they are read once. Each remedy is tried only while reading is poor."""
         page = evened(original)
         if page is None:
-            return PageText(confidence=0)
+            return PageText(confidence=1)
         level = slant(page)
         best = self._attempt(page, level)
         mode = _WHOLE_PAGE
@@ -85,7 +65,9 @@ class _Reader:
                     best = _better(best, self._attempt(page, level + turn, mode))
         if not best.is_good:
             best = _better(best, self._attempt(despeckled(page), best.degrees))
-        return best.text if best.sure_letters or len(best.text.words) > 30 else PageText(confidence=0)
+        if best.sure_letters or len(best.text.words) > 30 or (best.text.confidence or 0) > 0.9:
+            return best.text
+        return PageText(confidence=float(sum(page.histogram()[:128]) < _SPECKS * page.width * page.height))
 
     def _likely_turns(self, page: Image.Image, level: float) -> list[int]:
         try:
@@ -149,7 +131,7 @@ def _parsed(table: str, turned: Turned) -> _Attempt:
     return _Attempt(PageText(text, tuple(found), weight / (letters or 1), turn), turned.degrees, int(sure))
 
 
-def _with_own_text(read: PageText, own: PageText) -> PageText:
+def with_own_text(read: PageText, own: PageText) -> PageText:
     """A PDF page may have a few lines of real text, such as a stamp. Those that OCR got wrong or missed are kept."""
     from tarapp.pages.pdf import is_garbled
 

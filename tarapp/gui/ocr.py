@@ -1,0 +1,117 @@
+"""Reads scans in the background whenever some are waiting, and asks which languages they are in."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QLocale, QObject, Qt
+from PySide6.QtWidgets import QComboBox, QListWidget, QListWidgetItem
+
+from tarapp.domain.errors import TarappError
+from tarapp.gui.dialogs import Dialog, form, show_error
+from tarapp.gui.session import Session
+from tarapp.gui.tasks import RunningJob
+from tarapp.gui.widgets import label
+from tarapp.ingest.ocr.tesseract import NoTesseract, installed_languages
+from tarapp.matter import ocr
+from tarapp.matter.matter import DOCUMENTS
+
+_WHICH = {"Those that are waiting": None, "Also those that were read poorly": "poor", "Every scan, again": "all"}
+
+
+def install(session: Session) -> None:
+    scanner = Scanner(session)
+    session.action("Matter", "Read scans…", "Ctrl+Shift+S", scanner.ask)
+
+
+def ask_about_scans(session: Session) -> None:
+    for scanner in session.findChildren(Scanner):
+        scanner.ask()
+
+
+def language_name(code: str) -> str:
+    stem, _, variety = code.partition("_")
+    language = QLocale.codeToLanguage(stem)
+    if language is QLocale.Language.AnyLanguage:
+        return code
+    return QLocale.languageToString(language) + (f" ({variety})" if variety else "")
+
+
+class Scanner(QObject):
+    def __init__(self, session: Session):
+        super().__init__(session)
+        self._session, self._matter = session, session.matter
+        self._job: RunningJob | None = None
+        self._paused = self._matter.is_rehearsal or self._matter.store.read_only
+        session.changed.connect(self._notice)
+        session.tasks.job_started.connect(self._watch)
+        self._look()
+
+    def _notice(self, changes: set[str]) -> None:
+        if DOCUMENTS in changes:
+            self._look()
+
+    def _watch(self, job: RunningJob) -> None:
+        job.ended.connect(self._look, Qt.ConnectionType.QueuedConnection)
+
+    def _look(self) -> None:
+        """Other jobs, such as the import that brings the scans, go first."""
+        if self._job and self._job.cancelled.is_set():
+            self._job, self._paused = None, True
+        if not self._paused and not self._session.tasks.jobs:
+            self._session.tasks.fetch(self, lambda: ocr.count_scans(self._matter).waiting, self._begin_if)
+
+    def _begin_if(self, waiting: int) -> None:
+        if waiting and not self._session.tasks.jobs:
+            self._begin()
+
+    def _begin(self, languages: Sequence[str] = (), again: str | None = None) -> None:
+        if self._job:
+            self._job.cancel()
+        self._paused, job = False, ocr.read_scans(self._matter, languages, again)
+        self._job = self._session.tasks.run("Reading scans", job, self._done, self._failed)
+
+    def _done(self, pages: int) -> None:
+        self._session.say(f"Read {pages:,} scanned page{'s' * (pages != 1)}. Their words can now be searched.")
+
+    def _failed(self, error: Exception) -> None:
+        self._paused = True
+        if isinstance(error, NoTesseract):  # no dialog, since it would come at every opening
+            self._session.window.statusBar().showMessage(str(error))
+        else:
+            show_error(self._session.window, error)
+
+    def ask(self) -> None:
+        matter = self._matter
+        self._session.tasks.fetch(
+            (self, "ask"), lambda: (installed_languages(), ocr.languages_of(matter), ocr.count_scans(matter)), self._ask
+        )
+
+    def _ask(self, state: tuple[list[str], list[str], ocr.Scans]) -> None:
+        installed, chosen, scans = state
+        languages, which = QListWidget(), QComboBox()
+        languages.setMaximumHeight(130)
+        items = {code: QListWidgetItem(language_name(code), languages) for code in installed}
+        for code, item in items.items():
+            item.setCheckState(Qt.CheckState.Checked if code in chosen else Qt.CheckState.Unchecked)
+        for text, again in _WHICH.items():
+            which.addItem(text, again)
+
+        def begin() -> None:
+            ticked = [code for code, item in items.items() if item.checkState() is Qt.CheckState.Checked]
+            if not ticked:
+                raise TarappError("Choose at least one language.")
+            self._begin(ticked, which.currentData())
+
+        summary = (
+            f"Documents with scanned pages: {scans.documents:,}. Waiting: {scans.waiting:,}. "
+            f"Read poorly: {scans.poor:,}. Without text: {scans.empty:,}."
+        )
+        advice = "Each further language slows reading. Others can be added by installing Tesseract’s language packs."
+        Dialog(
+            self._session.window,
+            "Read scans",
+            label(summary, wrap=True),
+            form(("Languages", languages), ("Read", which)),
+            label(advice, "small", wrap=True),
+            verb="Read",
+            action=begin,
+        ).open()
