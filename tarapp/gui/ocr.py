@@ -19,7 +19,7 @@ _WHICH = {"Those that are waiting": None, "Also those that were read poorly": "p
 
 def install(session: Session) -> None:
     scanner = Scanner(session)
-    session.action("Matter", "Read scans…", "Ctrl+Shift+S", scanner.ask)
+    session.action("File", "Read scans…", "Ctrl+Shift+S", scanner.ask)
 
 
 def ask_about_scans(session: Session) -> None:

@@ -9,7 +9,8 @@ from tarapp.matter.matter import Matter
 from tarapp.pages.base import Pages
 from tarapp.pages.opening import open_pages
 from tarapp.store.contents import load_original
-from tarapp.store.ocr import load_pages, produced_images
+from tarapp.store.ocr import load_pages
+from tarapp.store.sources import page_images
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -27,7 +28,7 @@ def page_file_hash(matter: Matter, document: Document) -> str | None:
     """Its own pages if it has any, and otherwise the images that were produced with it."""
     if document.kind in (Kind.PDF, Kind.IMAGE) and document.original and document.problem not in _UNDRAWABLE:
         return document.original
-    return produced_images(matter.store, document.number)
+    return page_images(matter.store, document.number)
 
 
 def page_files(matter: Matter, document: Document) -> tuple[bytes, ...]:

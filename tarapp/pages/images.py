@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from PIL import ExifTags, Image, ImageOps
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from tarapp.pages.base import POINTS_PER_INCH, Pages, UnreadablePages
 
@@ -25,7 +25,7 @@ def _decoding() -> Iterator[None]:
         yield
     except Image.DecompressionBombError as error:
         raise UnreadablePages("The image has more than 300 million pixels, which is the limit.") from error
-    except Image.UnidentifiedImageError as error:
+    except UnidentifiedImageError as error:
         raise UnreadablePages("The image is damaged: its header cannot be read.") from error
     except (OSError, ValueError, SyntaxError, EOFError, TypeError, KeyError, RuntimeError) as error:
         raise UnreadablePages(f"The image is damaged: {error}") from error

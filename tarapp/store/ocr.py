@@ -70,9 +70,3 @@ def mark_joined(store: Store, numbers: Iterable[int]) -> None:
 def forget_pages(store: Store, numbers: Iterable[int]) -> None:
     with store.write() as db:
         db.execute("DELETE FROM ocr_pages WHERE number IN (SELECT value FROM json_each(?))", [as_json(numbers)])
-
-
-def produced_images(store: Store, number: int) -> str | None:
-    """The hash of the page images that a load file gave beside a native."""
-    digest: str | None = store.rows("SELECT images FROM documents WHERE number = ?", [number])[0][0]
-    return digest

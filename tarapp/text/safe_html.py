@@ -32,7 +32,8 @@ def safe_parts(html: str) -> list[str]:
     )
     pieces = list(_PIECE.finditer(clean))
     grids = _innermost_tables(pieces)
-    parts, current, size = [], [], 0
+    parts, size = [], 0
+    current: list[str] = []
     opened: list[tuple[str, str]] = []  # what opens and closes each
     tables: list[bool] = []
     for at, piece in enumerate(pieces):

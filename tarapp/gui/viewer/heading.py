@@ -23,7 +23,9 @@ class Heading(QWidget):
         self._matter = matter
         self.title, self._facts = OneLine("", "heading"), OneLine("", "small")
         self._fields = {name: (label(name, "secondary"), OneLine()) for name in _FIELDS}
-        grid = QGridLayout(verticalSpacing=1, horizontalSpacing=10)
+        grid = QGridLayout()
+        grid.setVerticalSpacing(1)
+        grid.setHorizontalSpacing(10)
         grid.setColumnStretch(1, 1)
         for at, (name, value) in enumerate(self._fields.values()):
             grid.addWidget(name, at, 0)
@@ -59,7 +61,7 @@ class Heading(QWidget):
             document.problem
             and f"{document.problem.replace('-', ' ').capitalize().replace('ocr', 'OCR')}. {document.detail}"
         )
-        hidden = document.hidden and f"Also holds {', '.join(document.hidden)}. The Text tab shows everything."
+        hidden = f"Also holds {', '.join(document.hidden)}. See the Text tab." if document.hidden else ""
         self.warning.setText("\n".join(filter(None, [problem, hidden])))
         self.warning.setVisible(bool(problem or hidden))
         self._show_family(reading, blind)

@@ -15,7 +15,8 @@ class Toolbar(QWidget):
     def __init__(self, tabs: list[str], tools: Mapping[str, tuple[str, str, Slot]]):
         """Each tool is named by its icon, and has a text, a shortcut and a slot."""
         super().__init__()
-        self.tabs = QTabBar(expanding=False, usesScrollButtons=False, focusPolicy=Qt.FocusPolicy.TabFocus)
+        self.tabs = QTabBar(expanding=False, usesScrollButtons=False)
+        self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.tabs.setAccessibleName("How the document is shown")
         for name in tabs:
             self.tabs.addTab(name)

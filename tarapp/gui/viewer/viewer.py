@@ -78,9 +78,9 @@ class Viewer(QFrame):
             "caret-right": ("Next page", "]", partial(self._turn, 1)),
             "magnifying-glass-minus": ("Zoom out", "-", partial(self._zoom, 0.8)),
             "magnifying-glass-plus": ("Zoom in", "+", partial(self._zoom, 1.25)),
-            "arrows-horizontal": ("Fit the width", "0", partial(self._zoom, None)),
+            "frame-corners": ("Fit the width", "0", partial(self._zoom, None)),
             "arrow-clockwise": ("Rotate", "O", self.pages.rotate),
-            "binoculars": ("Find in this document", "Ctrl+F", self.find_bar.open),
+            "file-search": ("Find in this document", "Ctrl+F", self.find_bar.open),
             "download-simple": ("Save the original…", "Ctrl+S", partial(self._use_original, originals.save)),
             "arrow-square-out": (
                 "Open the original…",
@@ -255,7 +255,7 @@ class Viewer(QFrame):
         self.setFocusProxy(shown)
         if focused:
             shown.setFocus()
-        for icon in ("arrows-horizontal", "arrow-clockwise"):
+        for icon in ("frame-corners", "arrow-clockwise"):
             self.toolbar.tools[icon].setVisible(shown is self.pages)
         for icon in ("magnifying-glass-minus", "magnifying-glass-plus"):
             self.toolbar.tools[icon].setVisible(shown not in (self.grid, self.details))

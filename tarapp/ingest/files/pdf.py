@@ -121,7 +121,7 @@ def _read_attachments(found: Findings, pdf: pikepdf.Pdf) -> None:
 
 
 def _read_annotations(found: Findings, pdf: pikepdf.Pdf) -> None:
-    stamps = []
+    stamps: list[Any] = []
     for number, page in enumerate(pdf.pages, 1):
         for note in _listed(page.obj.get("/Annots")):
             kind = str(note.get("/Subtype"))

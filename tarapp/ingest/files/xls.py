@@ -36,7 +36,7 @@ def is_encrypted(stream: bytes) -> bool:
 def read_asides(found: Findings, stream: bytes) -> bytes:
     """Returns the workbook's picture records."""
     unicode = stream[4:6] == b"\x00\x06"  # Excel 97 and later
-    pictures = []
+    pictures: list[bytes] = []
     for kind, (data, *more) in _records(stream):
         if (kind == _ROW and data[12] & 0x20) or (kind == _COLUMNS and data[8] & 1):
             found.flag(Aside.HIDDEN_CELLS)

@@ -41,13 +41,11 @@ def slant(page: Image.Image) -> float:
     small = np.asarray(page.reduce(max(1, round(max(page.size) / _SURVEY_PIXELS))), np.int16)
     # Only where the shade changes, so that dark borders and photographs count for little.
     edges = (np.abs(np.diff(small, axis=0))[:, 1:] > 40) & (np.abs(np.diff(small, axis=1))[1:] > 10)
-    down, across = np.nonzero(edges)
-    if len(down) < 200:
+    points, chance = np.argwhere(edges), np.random.default_rng(0)
+    if len(points) < 200:
         return 0
-    chosen = np.random.default_rng(0).integers(len(down), size=20_000)
-    down, across = (
-        axis[chosen] + np.random.default_rng(seed).random(20_000) for seed, axis in enumerate((down, across))
-    )
+    # Each is moved within its pixel, or the grid of pixels would itself look like level lines.
+    down, across = (points[chance.integers(len(points), size=20_000)] + chance.random((20_000, 2))).T
 
     def sharpness(degrees: float) -> float:
         rows = down * math.cos(math.radians(degrees)) + across * math.sin(math.radians(degrees))
