@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QHeaderView
 
 from tarapp.domain.documents import control_number
+from tarapp.gui.viewer.heading import kind_name
 from tarapp.gui.widgets import Table
 from tarapp.matter.matter import Matter
 from tarapp.matter.reading import Reading
@@ -22,7 +23,7 @@ class Details(Table):
         facts = {
             "Control number": document.id,
             "Produced as": "" if blind else "; ".join(reading.bates),
-            "Type": document.kind.capitalize(),
+            "Type": kind_name(document.kind),
             "File name": document.file_name,
             "Subject": header.subject,
             "From": header.sender,

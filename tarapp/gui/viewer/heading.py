@@ -12,7 +12,11 @@ from tarapp.gui.widgets import OneLine, button, clear, column, label, row, scrol
 from tarapp.matter.matter import Matter
 from tarapp.matter.reading import Reading
 
-_FIELDS = ("From", "To", "Cc", "Bcc", "Date")
+_FIELDS = ("From", "To", "Cc", "Bcc")
+
+
+def kind_name(kind: Kind) -> str:
+    return "PDF" if kind is Kind.PDF else kind.capitalize()
 
 
 class Heading(QWidget):
@@ -31,6 +35,7 @@ class Heading(QWidget):
             grid.addWidget(name, at, 0)
             grid.addWidget(value, at, 1)
         self.warning = label("", "warning", wrap=True)
+        self.warning.setStyleSheet("padding: 3px 8px")
         self._members = row(spacing=4)
         self._family = scrolling(self._members)
         self._family.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -42,17 +47,17 @@ class Heading(QWidget):
     def show_reading(self, reading: Reading, blind: bool) -> None:
         document, header = reading.document, reading.document.header
         self.title.setText(document.title)
-        bates = () if blind else reading.bates
-        facts = [document.id, *bates, document.kind.capitalize(), "; ".join(document.custodians), document.source_id]
-        self._facts.setText("  ·  ".join(filter(None, facts)))
         date = header.date and header.date.astimezone(self._matter.time_zone)
-        values = (
-            header.sender,
-            header.to,
-            header.cc,
-            header.bcc,
+        facts = [
+            document.id,
+            *(() if blind else reading.bates),
             f"{date:%a} {date.day} {date:%b %Y, %H:%M %Z}" if date else "",
-        )
+            kind_name(document.kind),
+            "; ".join(document.custodians),
+            document.source_id,
+        ]
+        self._facts.setText("  ·  ".join(filter(None, facts)))
+        values = header.sender, header.to, header.cc, header.bcc
         for (name, field), value in zip(self._fields.values(), values, strict=True):
             field.setText(value)
             name.setVisible(bool(value))

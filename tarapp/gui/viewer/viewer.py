@@ -244,7 +244,9 @@ class Viewer(QFrame):
         tab = TEXT if tab == DOCUMENT and self._native is None else tab
         tabs, reading = self.toolbar.tabs, self._reading
         tabs.blockSignals(True)
-        tabs.setTabVisible(DOCUMENT, self._native is not None)
+        if tabs.isTabVisible(DOCUMENT) != (self._native is not None):
+            tabs.setTabVisible(DOCUMENT, self._native is not None)
+            tabs.updateGeometry()
         tabs.setCurrentIndex(tab)
         tabs.blockSignals(False)
         if tab == METADATA and reading:
