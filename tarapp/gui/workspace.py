@@ -22,7 +22,7 @@ STEPS = {
     "Produce": "package",
 }
 # Features without a step of their own. Each has an `install(session)`.
-FEATURES = ("tarapp.gui.team.menu", "tarapp.gui.safety.menu", "tarapp.gui.demo.menu")
+FEATURES = ("tarapp.gui.team.menu", "tarapp.gui.safety.menu", "tarapp.gui.demo.menu", "tarapp.gui.ocr")
 
 
 def _exists(name: str) -> bool:

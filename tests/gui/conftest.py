@@ -5,6 +5,7 @@ import pytest
 from PySide6.QtCore import QEvent, QSettings
 from PySide6.QtWidgets import QDialog, QFileDialog
 
+from tarapp.gui.tasks import Tasks
 from tarapp.gui.window import Window
 
 
@@ -30,8 +31,11 @@ class Driver:
         window = self.window
 
         def idle():
-            session = window.session
-            return not window.tasks.pending and (not session or (window.workspace.ready and not session.tasks.pending))
+            owners = [
+                window.tasks,
+                *(window.session.findChildren(Tasks) + window.workspace.findChildren(Tasks) if window.session else []),
+            ]
+            return not any(tasks.pending for tasks in owners) and (not window.session or window.workspace.ready)
 
         for _ in range(2):  # what has just ended may start something else
             self.qtbot.waitUntil(idle, timeout=120_000)
