@@ -55,6 +55,13 @@ class Diagram:
         axes = Axis("Score before the call", (0, 1)), Axis("Responsive", (0, 1), percent=True)
         return Chart(self.title, self.reading, *axes, series)
 
+    def table(self) -> tuple[list[str], list[tuple[str, int, int, str]]]:
+        rows = [
+            (f"{one.start:.1f} to {one.end:.1f}", one.count, one.hits, str(one.interval or f"{one.rate:.1%}, weighted"))
+            for one in (self.found.bins if self.found else ())
+        ]
+        return ["Score", "Documents", "Responsive", "Responsive share"], rows
+
     def figures(self) -> dict[str, Any]:
         found = self.found
         bins = [

@@ -36,7 +36,7 @@ def set_goal(
         if goal.locked and confidence not in (None, goal.confidence):
             raise TarappError(f"The confidence was fixed at {spelled(goal.confidence)} by the first draw.")
         chosen = {"target": str(target or goal.target), "confidence": str(confidence or goal.confidence)}
-        if (payload := {**chosen, "mixing": mixing}) != matter.ledger.latest(GOAL):
+        if (payload := {**chosen, "mixing": mixing, "started": goal.is_set or mixing}) != matter.ledger.latest(GOAL):
             matter.ledger.replace(GOAL, payload)
 
 
@@ -103,7 +103,7 @@ def ask_for_seed(matter: Matter, draws: int | None = None) -> str:
         matter.part(Mixer).close_batches()
         proof = proof_of(matter)
         if not proof.goal.is_set:
-            raise TarappError("Set a recall target first.")
+            raise TarappError("Start the certificate first.")
         if proof.hold or proof.pending or not proof.tally.pile:
             unfinished = "A batch of draws is still open. Pause the draws, and review until it closes."
             raise TarappError(proof.hold or (unfinished if proof.pending else "No document is left to draw."))
@@ -140,7 +140,7 @@ class Mixer:
     def due(self, ranked_left: Callable[[], bool], draw: bool = True) -> Numbers:
         """The documents that the proof needs read next, in order. It closes and opens batches as they fall due."""
         matter = self._matter
-        if matter.assigned_to or not matter.ledger.of_kind(GOAL):
+        if matter.assigned_to or not goal_of(matter).is_set:
             return np.zeros(0, np.int64)
         with matter.ledger.lock:
             while not len(due := self.close_batches()):

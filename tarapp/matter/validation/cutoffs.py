@@ -7,16 +7,19 @@ from typing import Any
 import numpy as np
 
 from tarapp.domain.arrays import Mask, Numbers, Scores
+from tarapp.domain.calls import Call
 from tarapp.domain.charts import Axis, Chart, Series, Shape, Tone
 from tarapp.domain.errors import TarappError
 from tarapp.domain.events import Event
 from tarapp.domain.jobs import Job, Progress
 from tarapp.matter.coding import CALL
 from tarapp.matter.learning import Learner
+from tarapp.matter.marking import code_in_bulk
 from tarapp.matter.matter import Matter
 from tarapp.matter.validation.frozen import Rosters, pack
 from tarapp.matter.validation.population import count, population_of
 from tarapp.matter.validation.proof import goal_of
+from tarapp.matter.validation.results import result_of
 from tarapp.matter.validation.samples import LABEL, UNDECIDED, YES, Sample, frozen_set, sample_named, samples_of
 from tarapp.matter.validation.subjects import MODEL, Subject, freeze_scores, scores_after
 from tarapp.stats.confusion import Confusion
@@ -58,6 +61,10 @@ def precision_warning(confusion: Confusion) -> str:
         return ""
     wrong = percent(confusion.extra / (confusion.extra + confusion.caught), 0)
     return f"About {wrong} of this selection is not responsive. Review it before producing it."
+
+
+def warning(matter: Matter, control: Sample, confusion: Confusion) -> str:
+    return f"{result_of(matter, control).warning} {precision_warning(confusion)}".strip()
 
 
 def _guaranteed(control: Sample, scores: Scores, method: str, target: Fraction, confidence: Fraction) -> float:
@@ -158,6 +165,13 @@ def record_measurement(matter: Matter, control: Sample, subject: Subject, method
         }
         matter.ledger.append(LABEL, {"of": matter.ledger.append(MEASURED, record).hash, "text": subject.label})
         return measurements_of(matter)[-1]
+
+
+def code_selected(matter: Matter, measurement: Measurement) -> int:
+    """In bulk, so these documents never count as read. One Undo takes it back."""
+    numbers = np.flatnonzero(matter.catalogue.fit(measurement.chosen) & matter.coding.unread)
+    code_in_bulk(matter, numbers, Call.RESPONSIVE)
+    return len(numbers)
 
 
 def measurements_of(matter: Matter) -> list[Measurement]:

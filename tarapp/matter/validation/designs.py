@@ -32,6 +32,17 @@ EXPLANATIONS = {
     Purpose.DECILES: "The same number from each tenth of the ranking, to show how responsiveness falls with the score.",
     Purpose.DUPLICATES: "Copies of one document that were coded differently.",
 }
+METHODS = {
+    Purpose.RICHNESS: "A random sample of all documents covered, to estimate the share that is responsive.",
+    Purpose.CONTROL: "A random sample of all documents covered, which the model is not trained on.",
+    Purpose.ELUSION: "A random sample of the documents left unread or unselected, to estimate what was missed.",
+    Purpose.PRECISION: "A random sample of the documents chosen for production, coded afresh.",
+    Purpose.BLIND: "A random sample of each group, shuffled together and coded afresh with the groups hidden.",
+    Purpose.LIKELY: "A random sample of documents coded not responsive that rank as likely responsive, coded afresh.",
+    Purpose.UNLIKELY: "A random sample of all documents, read or not, that rank as unlikely to be responsive.",
+    Purpose.DECILES: "A random sample from each tenth of the ranking, shuffled together and coded afresh.",
+    Purpose.DUPLICATES: "A random sample of duplicates and near duplicates that were coded differently, coded afresh.",
+}
 NOTHING_TO_DRAW = dict.fromkeys(Purpose, "This matter has no documents to review.") | {
     Purpose.ELUSION: "Every document has been read.",
     Purpose.PRECISION: "No document is selected, or coded responsive.",

@@ -177,6 +177,10 @@ class Spending:
         )
 
     @property
+    def saved(self) -> float:
+        return self.never_read * self.prices.read
+
+    @property
     def next_find(self) -> str:
         if not self.recent:
             return "Known once review has begun"
@@ -198,7 +202,7 @@ class Spending:
             ("Total cost at your prices", f"{self.total[0]:,.2f} to {self.total[1]:,.2f}"),
             (
                 "Saved against reading everything",
-                f"{saved:,} documents: {pace.hours(saved):,} hours, {saved * price:,.2f}",
+                f"{saved:,} documents: {pace.hours(saved):,} hours, {self.saved:,.2f}",
             ),
             ("Pace", str(pace)),
         ]

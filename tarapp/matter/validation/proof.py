@@ -20,7 +20,7 @@ from tarapp.stats.certificate import Tally
 from tarapp.stats.intervals import percent_down
 from tarapp.stats.levels import CONFIDENCE, TARGET, spelled
 
-GOAL = "recall-goal"  # {"target", "confidence", "mixing"}
+GOAL = "recall-goal"  # {"target", "confidence", "mixing", "started"}
 SCOPE = "request-scope"  # {"request": the change that it answers for, "widened", "returned"}
 ISSUED = "certificate"  # {"figures", "batches", "roster", "absent"}
 
@@ -29,7 +29,7 @@ ISSUED = "certificate"  # {"figures", "batches", "roster", "absent"}
 class Goal:
     target: Fraction
     confidence: Fraction
-    is_set: bool
+    is_set: bool  # the certificate was started, as against only choosing a target for samples
     mixing: bool  # the queue may open new batches
     locked: bool  # a draw has been made, so the confidence cannot change
 
@@ -45,7 +45,7 @@ def goal_of(matter: Matter) -> Goal:
     chosen, piles = matter.ledger.latest(GOAL), matter.ledger.of_kind(PILE)
     confidence = (piles[0].payload if piles else chosen).get("confidence", CONFIDENCE)
     target = Fraction(chosen.get("target", TARGET))
-    return Goal(target, Fraction(confidence), bool(chosen), chosen.get("mixing", False), bool(piles))
+    return Goal(target, Fraction(confidence), chosen.get("started", False), chosen.get("mixing", False), bool(piles))
 
 
 def unanswered_change(matter: Matter) -> Event | None:
@@ -86,7 +86,7 @@ class Proof:
     @property
     def certified(self) -> bool:
         counts = self.tally.exhausted or not self.pending
-        return self.goal.is_set and not self.hold and counts and self.tally.certified
+        return not self.hold and counts and self.tally.certified
 
     @cached_property
     def bound(self) -> float:

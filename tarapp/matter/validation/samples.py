@@ -91,6 +91,11 @@ class Sample:
         return f"{self.purpose.label} {self.name}"
 
     @property
+    def gives_recall(self) -> bool:
+        """Of the review itself."""
+        return self.purpose in (Purpose.ELUSION, Purpose.BLIND) and not self.design["subject"]
+
+    @property
     def alpha(self) -> float:
         return float(1 - Fraction(self.design["confidence"]))
 

@@ -18,7 +18,8 @@ from tarapp.matter.matter import Matter
 from tarapp.matter.queues import Queue, Served
 from tarapp.matter.register import was_read
 from tarapp.matter.validation import designs
-from tarapp.matter.validation.frozen import Rosters, in_key_order, pack, seed_entry
+from tarapp.matter.validation.certificate import roll_call
+from tarapp.matter.validation.frozen import in_key_order, pack, seed_entry
 from tarapp.matter.validation.population import count, population_of
 from tarapp.matter.validation.proof import goal_of
 from tarapp.matter.validation.samples import ENDED, LABEL, SAMPLE, SEEDED, Purpose, Sample, sample_named, samples_of
@@ -84,7 +85,7 @@ def freeze_sample(matter: Matter, order: Order) -> Job[Sample]:
             "held_out": purpose is Purpose.CONTROL or (purpose is Purpose.RICHNESS and order.held_out),
             "subject": subject.kind if subject else "",
             "found": count(population.found) if purpose is Purpose.ELUSION and not subject else 0,
-            "roster": matter.part(Rosters).current(),
+            **roll_call(matter),
             "strata": strata,
             "state": {name: pack(mask) for name, mask in state.items()},
         }

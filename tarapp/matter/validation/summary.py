@@ -50,11 +50,11 @@ def summary_of(matter: Matter) -> Summary:
         return _under_way(result)
     if result and not (goal.is_set and result.stale):
         return _finished(result)
-    if not goal.is_set:
+    proof = proof_of(matter)
+    if not goal.is_set and not proof.certified:
         abandoned = f" {plural(len(samples), 'abandoned sample')} on record." * bool(samples)
         reading = f"Only random draws from the unread documents can show what was missed.{abandoned}"
         return Summary("Not measured yet", reading, prompt(matter), offers=True)
-    proof = proof_of(matter)
     tally, reading = proof.tally, proof.reading
     if tally.draws and tally.pile and not proof.hold:
         reading += f" Elusion at most {percent_up(tally.most_missed / tally.pile, 2)}."

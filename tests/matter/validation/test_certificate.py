@@ -25,6 +25,7 @@ def drawn(case):
 
 
 def open_batch(case, draws=30, seed="dice"):
+    set_goal(case.matter)
     set_goal(case.matter, mixing=False)
     ask_for_seed(case.matter, draws)
     give_seed(case.matter, seed)

@@ -1,0 +1,87 @@
+"""The count from collected to produced, with every exclusion."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from tarapp.domain.items import Disposition
+from tarapp.domain.productions import Treatment
+from tarapp.matter.bates import produced_mask
+from tarapp.matter.coding import CULLED, SEQUESTERED
+from tarapp.matter.matter import Matter
+from tarapp.matter.validation.population import Population, count
+from tarapp.output.report import Table
+from tarapp.store.sources import item_counts
+
+
+@dataclass(frozen=True, slots=True)
+class Exclusion:
+    reason: str
+    outside: int  # set aside before the first call
+    inside: int  # set aside later, and so still covered
+
+
+def exclusions(population: Population) -> list[Exclusion]:
+    """A document that two culls set aside is counted under the first."""
+    coding, listed = population.coding, []
+    fields = [coding.register(CULLED, name) for name in coding.names(CULLED)]
+    marks = [(field.standing(np.flatnonzero(field.marked)), field.marked) for field in fields]
+    made = sorted((pair for pair in marks if pair[0]), key=lambda pair: (pair[0][0].time, pair[0][0].sequence))
+    reasons = [(f"Culled: {standing[0].payload.get('reason', 'no reason given')}", mask) for standing, mask in made]
+    seen = np.zeros(coding.catalogue.size, bool)
+    for reason, mask in [*reasons, ("Sequestered or purged", coding.register(SEQUESTERED).marked)]:
+        if (new := mask & ~seen).any():
+            listed.append(Exclusion(reason, count(new & population.outside), count(new & population.covered)))
+        seen |= mask
+    return listed
+
+
+def collected(matter: Matter, population: Population) -> Table:
+    items = Counter[str]()
+    for _, _, disposition, number in item_counts(matter.store):
+        items[disposition] += number
+    rows: list[tuple[str, int]] = [
+        ("Items collected", items.total()),
+        ("Less duplicates", items[Disposition.DUPLICATE]),
+        ("Less containers, whose contents are counted", items[Disposition.CONTAINER]),
+        ("Less system and empty files, and others excluded at import", items[Disposition.EXCLUDED]),
+        ("Documents", count(population.covered | population.outside)),
+    ]
+    if population.outside.any():
+        rows.append(("Less documents set aside before review began (listed below)", count(population.outside)))
+    return Table(
+        ["From collection to review", "Count"], [*rows, ("Documents covered", count(population.covered))], True
+    )
+
+
+def reviewed(population: Population) -> Table:
+    coding, pile = population.coding, population.pile
+    coded, aside = coding.responsive | coding.not_responsive, ~coding.active
+    rows = [
+        ("Read and coded responsive", count(population.found)),
+        ("Read and coded not responsive", count(population.covered & ~population.found & ~pile)),
+        ("Coded responsive without being read", count(pile & coding.responsive)),
+        ("Coded not responsive without being read", count(pile & coding.not_responsive)),
+        ("Set aside after review began, unread", count(pile & ~coded & aside)),
+        ("Undecided, or reviewers disagree", count(pile & ~coded & ~aside & ~coding.unread)),
+        ("Unread", count(pile & coding.unread)),
+    ]
+    shown = [row for row in rows if row[1] or row in (rows[0], rows[1], rows[-1])]
+    return Table(["The review", "Count"], [*shown, ("Documents covered", count(population.covered))], True)
+
+
+def produced(matter: Matter, population: Population) -> tuple[Table, int]:
+    """What became of the documents found, and how many others went out besides, such as their families."""
+    coding, found = population.coding, population.found
+    out, redacted = (coding.catalogue.fit(produced_mask(matter, *kinds)) for kinds in ((), (Treatment.REDACTED,)))
+    slipped = coding.catalogue.fit(produced_mask(matter, Treatment.WITHHELD))
+    withheld = ~out & (slipped | coding.privileged.where(True) | ~coding.visible)
+    rows = [
+        ("Produced in full", count(found & out & ~redacted)),
+        ("Produced with redactions", count(found & redacted)),
+        ("Withheld", count(found & withheld)),
+        ("Not yet produced", count(found & ~out & ~withheld)),
+        ("Read and coded responsive", count(found)),
+    ]
+    return Table(["From review to production", "Count"], rows, True), count(out & ~found)
