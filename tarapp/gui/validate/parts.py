@@ -1,12 +1,12 @@
 """Small widgets that the pages of Validate share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QLabel, QProgressBar, QWidget
 
-from tarapp.gui.widgets import label
+from tarapp.gui.widgets import Table, label
 from tarapp.output.report import shown
 
 _STEPS = 1000
@@ -74,3 +74,16 @@ class LevelBox(QDoubleSpinBox):
     @property
     def level(self) -> Fraction:
         return self._given[1] if self.value() == self._given[0] else Fraction(round(self.value() * 10), 1000)
+
+
+class ShortTable(Table):
+    """As tall as its rows, so that the page scrolls and not the table."""
+
+    def __init__(self, name: str, columns: Sequence[str], most_rows: int = 12):
+        self._most_rows = most_rows
+        super().__init__(name, columns)
+
+    def fill(self, rows: Iterable[Sequence[object]]) -> None:
+        super().fill(rows)
+        heights = min(max(1, self.rowCount()), self._most_rows) * self.verticalHeader().defaultSectionSize()
+        self.setFixedHeight(self.horizontalHeader().sizeHint().height() + heights + 14)

@@ -199,7 +199,18 @@ def _lines(control: Sample, places: list[float], confusions: list[Confusion], ev
     return series
 
 
+def _set_chart(control: Sample, subject: Subject) -> Chart:
+    measures = confusion_on(control, subject.chosen).measures(control.alpha)
+    known = {name.capitalize(): one for name, one in measures.items() if one.estimate is not None}
+    heights = zip(*((one.estimate or 0, one.low, one.high) for one in known.values()), strict=True)
+    bars = Series("Measured", Shape.BARS, Tone.ACCENT, range(len(known)), *heights)
+    axes = Axis("Measure", names=list(known)), Axis("Share", (0, 1), percent=True)
+    return Chart(f"How {subject.kind} fares", f"On control set {control.name}, with intervals.", *axes, [bars])
+
+
 def cutoff_chart(control: Sample, subject: Subject, target: Fraction) -> Chart:
+    if not subject.ranked:
+        return _set_chart(control, subject)
     known = subject.scores[np.isfinite(subject.scores)]
     limits = (0.0, 1.0) if subject.kind == MODEL or not len(known) else (float(known.min()), float(known.max()))
     cutoffs, own = np.linspace(*limits, _POINTS + 1).tolist(), subject.scores[control.numbers]

@@ -1,0 +1,191 @@
+"""The recommended path: set a target, keep reviewing, and watch the proof grow."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtWidgets import QComboBox
+
+from tarapp.domain.charts import Chart
+from tarapp.gui.charts import ChartView
+from tarapp.gui.dialogs import Dialog, confirm, form
+from tarapp.gui.session import Session
+from tarapp.gui.validate.drawing import ask_goal, ask_seed
+from tarapp.gui.validate.parts import Facts, Meter, Note
+from tarapp.gui.view import View
+from tarapp.gui.widgets import Slot, button, card, column, holder, label, row, scrolling
+from tarapp.matter.matter import Matter
+from tarapp.matter.queues import Queue
+from tarapp.matter.validation import certificate, sections
+from tarapp.matter.validation.finds import Finds, assess_finds, finds_of
+from tarapp.matter.validation.planning import certificate_warning, pace_of
+from tarapp.matter.validation.population import count
+from tarapp.matter.validation.proof import Proof, goal_of, proof_chart, proof_of
+from tarapp.matter.validation.ranked import prompt
+from tarapp.matter.validation.results import plural
+
+_INVITATION = (
+    "Choose how much of the responsive material you must find. The queue then mixes in random documents at the right "
+    "time, and tells you when you have proven it. It usually takes less reading than a control set or a fixed sample."
+)
+
+
+@dataclass(frozen=True)
+class _Standing:
+    proof: Proof
+    facts: list[tuple[str, object]]
+    chart: Chart
+    notice: str
+    warning: str
+
+
+def _standing(matter: Matter) -> _Standing:
+    proof = proof_of(matter)
+    facts, warning = sections.proof_facts(proof), certificate_warning(matter) if proof.goal.is_set else ""
+    if proof.goal.is_set and not proof.certified and proof.tally.found:
+        hours = pace_of(matter).hours(proof.remaining)
+        falls = "" if proof.drawn else ", and fewer as you find more"
+        facts.append(("Still to read", f"About {proof.remaining:,} documents ({hours:,} hours){falls}"))
+    if proof.unread_responsive and not proof.certified:
+        warning = (
+            f"{plural(proof.unread_responsive)} coded responsive without being read cannot count as found until read."
+        )
+    if issued := sections.issued_rows(matter, proof):
+        date, _, bound, status = issued[-1]
+        facts.append(("Last certificate", f"At least {bound}, on {date} ({status.lower()})"))
+    paused = "Draws are paused." * (proof.goal.is_set and not proof.goal.mixing)
+    return _Standing(proof, facts, proof_chart(matter), "" if proof.certified else paused or prompt(matter), warning)
+
+
+class CertificatePage(View):
+    def __init__(self, session: Session, write_report: Slot):
+        super().__init__(session)
+        self.headline, self.reading = label("", "figure", wrap=True), Note("")
+        self.notice, self.warning, self.argument = Note("notice"), Note("warning"), Note("secondary")
+        self.meter, self.facts, self.chart = Meter("Recall proven, against the target"), Facts(), ChartView(session)
+        self.start = button("Set a target and start…", partial(ask_goal, session), role="primary")
+        self.review = button("Keep reviewing", lambda: session.review(Queue(self.matter)), role="primary")
+        self.report = button("Write the report…", write_report, role="primary")
+        self.same = button("It asks for nothing more", partial(self._answer, False))
+        self.wider = button("The request has widened…", self.widen, role="link")
+        self.pause = button("Pause draws", self._pause, role="link")
+        self.seed = button("Use a seed from outside…", self._seed, role="link")
+        change = button("Change the target…", partial(ask_goal, session), role="link")
+        self._more = holder(row(change, self.pause, self.seed, self.wider, None, spacing=2))
+        status = column(
+            label("RECALL CERTIFICATE", "section"),
+            *(self.headline, self.meter, self.reading, self.notice, self.warning),
+            row(self.start, self.review, self.report, self.same, None),
+            *(self.facts, None, self._more),
+            margin=16,
+            spacing=10,
+        )
+        self.court = card(column(label("IN WORDS FOR THE COURT", "section"), self.argument, margin=14))
+        self.chart.setMinimumHeight(230)
+        sides = row(card(status), column(self.chart, self.court, FindsCard(session), grow=self.chart), spacing=10)
+        sides.setStretch(0, 1)
+        sides.setStretch(1, 1)
+        limits = label(f"It measures recall as the reviewers code it. {sections.NOT_PEER_REVIEWED}", "small", wrap=True)
+        self.setLayout(row(scrolling(column(sides, limits, grow=sides))))
+        for hidden in (self.start, self.review, self.report, self.same, self._more, self.court):
+            hidden.hide()
+
+    def refresh(self) -> None:
+        self.session.tasks.fetch(self, partial(_standing, self.matter), self._show)
+
+    def _show(self, standing: _Standing) -> None:
+        proof = standing.proof
+        running = proof.goal.is_set or proof.certified
+        self.headline.setText(proof.headline if running else "Am I done?")
+        self.reading.say(proof.reading if running else _INVITATION)
+        self.meter.show_share(min(1, proof.bound / proof.goal.target) if running else None)
+        self.notice.say(standing.notice)
+        self.warning.say(standing.warning)
+        self.facts.fill(standing.facts if running else standing.facts[1:3])
+        self.chart.show_chart(standing.chart)
+        self.argument.say(sections.argument(proof) if proof.certified else "")
+        self.court.setVisible(proof.certified)
+        self.start.setVisible(not running)
+        self.review.setVisible(running and not proof.certified)
+        self.report.setVisible(proof.certified)
+        self.same.setVisible(running and proof.request_changed)
+        self._more.setVisible(running)
+        self.pause.setText("Pause draws" if proof.goal.mixing else "Resume draws")
+        self.seed.setText("Give the seed…" if proof.awaited_hash else "Use a seed from outside…")
+
+    def widen(self) -> None:
+        consequence = (
+            "Every Not responsive call is withdrawn, and those documents return to the queue. Earlier draws give no "
+            "credit until they are coded again. Merge your reviewers' work first. Undo does not reverse this."
+        )
+        question = "Does the request now ask for more?"
+        confirm(self, question, consequence, "Withdraw those calls", partial(self._answer, True))
+
+    def _answer(self, widened: bool) -> None:
+        self.session.tasks.write(partial(certificate.answer_scope, self.matter, widened))
+
+    def _pause(self) -> None:
+        self.session.tasks.write(partial(certificate.set_goal, self.matter, mixing=not goal_of(self.matter).mixing))
+
+    def _seed(self) -> None:
+        session, matter = self.session, self.matter
+
+        def give(seed: str) -> None:
+            session.tasks.write(partial(certificate.give_seed, matter, seed), lambda _: session.review(Queue(matter)))
+
+        def freeze() -> None:
+            session.tasks.write(
+                partial(certificate.ask_for_seed, matter), lambda digest: ask_seed(session, digest, give)
+            )
+
+        if self.seed.text().startswith("Give"):
+            freeze()
+            return
+        consequence = (
+            "The unread documents are frozen for one batch, large enough that it will probably finish the proof. "
+            "It cannot be cancelled, and no other draw is made until you give its seed."
+        )
+        confirm(self, "Take the next seed from dice or the other side?", consequence, "Freeze", freeze)
+
+
+class FindsCard(View):
+    """Asks about the responsive documents that only chance turned up."""
+
+    def __init__(self, session: Session):
+        super().__init__(session)
+        self._finds: Finds | None = None
+        self.text = Note("secondary")
+        self._buttons = holder(row(button("List them", self._list), button("Answer…", self.ask), None))
+        self.setLayout(row(card(column(label("FOUND BY CHANCE", "section"), self.text, self._buttons, margin=14))))
+
+    def refresh(self) -> None:
+        self.session.tasks.fetch(self, partial(finds_of, self.matter), self._show)
+
+    def _show(self, finds: Finds) -> None:
+        self._finds, total = finds, count(finds.documents)
+        hot, new_kind = ("at least one is" if answer else "none is" for answer in (finds.hot, finds.new_kind))
+        said = f"In your view, {hot} Hot, and {new_kind} of a new kind."
+        said += " Keep reviewing: the ranking has learned from them, and a search may find more." * finds.new_kind
+        ask = "Is any of them Hot, or of a new kind?" if finds.unassessed.any() else said
+        found = f"Samples and draws found {plural(total, 'responsive document')} that the review had not. {ask}"
+        self.text.say(found if total else "Responsive documents that a sample or a draw turns up are listed here.")
+        self._buttons.setVisible(bool(total))
+
+    def _list(self) -> None:
+        if self._finds:
+            self.session.list_documents("Found by samples and draws", self._finds.documents)
+
+    def ask(self) -> None:
+        hot, new_kind = QComboBox(), QComboBox()
+        for box in (hot, new_kind):
+            box.addItems(["No", "Yes"])
+
+        def save() -> None:
+            answers = bool(hot.currentIndex()), bool(new_kind.currentIndex())
+            self.session.tasks.write(partial(assess_finds, self.matter, *answers))
+
+        advice = (
+            "A missed document matters more if it is important, or unlike those you have found. The report that you "
+            "serve gives your second answer only."
+        )
+        fields = form(("Is any of them Hot?", hot), ("Is any of a new kind?", new_kind))
+        Dialog(self, "What did chance turn up?", label(advice, wrap=True), fields, verb="Save", action=save).open()

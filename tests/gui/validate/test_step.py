@@ -1,0 +1,120 @@
+import numpy as np
+import pytest
+from PySide6.QtWidgets import QLineEdit
+
+from tarapp.domain.calls import Call
+from tarapp.domain.jobs import finish
+from tarapp.gui.validate.drawing import DrawDialog
+from tarapp.matter.call_files import CallFile, apply_calls
+from tarapp.matter.coding import CALL
+from tarapp.matter.importing import import_sources
+from tarapp.matter.review import Review
+from tarapp.matter.validation.cutoffs import measurements_of
+from tarapp.matter.validation.samples import Purpose, samples_of
+from tarapp.matter.validation.sampling import Order, draw_sample
+
+
+@pytest.fixture
+def fifths(matter, tmp_path):
+    """Every fifth of 400 documents is responsive."""
+    rows = (f"d{at},{'lunch menu' if at % 5 else 'kickback payment'} w{at % 31} x{at}\n" for at in range(1, 401))
+    (tmp_path / "mail.csv").write_text("id,text\n" + "".join(rows))
+    finish(import_sources(matter, [tmp_path / "mail.csv"]))
+    return matter
+
+
+def read_elsewhere(matter, numbers):
+    numbers = np.asarray(numbers)
+    marks = {
+        (CALL, "", Call.RESPONSIVE): numbers[numbers % 5 == 0],
+        (CALL, "", Call.NOT_RESPONSIVE): numbers[numbers % 5 > 0],
+    }
+    apply_calls(matter, CallFile(len(numbers), marks), attested=True)
+
+
+def code(user):
+    user.press("N" if user.window.session.document % 5 else "R")
+
+
+def test_the_panel_draws_a_sample_that_is_coded_blind(user, qtbot, fifths):
+    read_elsewhere(fifths, range(1, 301))
+    review = user.open(fifths, "Review")
+    panel = review.charts.elusion
+    qtbot.waitUntil(panel.draw.isVisible)
+    panel.draw.click()
+    dialog = user.dialog(DrawDialog)
+    user.settle()
+    dialog.count.setValue(4)
+    qtbot.waitUntil(lambda: "too scarce" in dialog.warning.text())
+    user.confirm()
+    assert fifths.part(Review).queue.blind and "score" not in review.coding.state.text()
+    for _ in range(3):
+        code(user)
+    qtbot.waitUntil(lambda: "3 of 4" in panel.headline.text())
+    assert "Provisional" in panel.reading.text()
+    code(user)
+    qtbot.waitUntil(lambda: panel.headline.text().startswith("Recall "))
+    read_elsewhere(fifths, range(301, 321))
+    qtbot.waitUntil(lambda: "Stale" in panel.warning.text())
+
+
+def test_from_a_target_to_a_report_that_checks(user, qtbot, fifths, tmp_path):
+    read_elsewhere(fifths, range(5, 401, 5))
+    read_elsewhere(fifths, range(1, 331))
+    page = user.open(fifths, "Validate").page("Certificate")
+    page.start.click()
+    user.confirm()
+    review = user.go("Review")
+    while not fifths.part(Review).mixer.certified:
+        assert "score" not in review.coding.state.text()
+        code(user)
+    user.go("Validate")
+    qtbot.waitUntil(page.report.isVisible)
+    page.report.click()
+    user.confirm()
+    user.give_path(tmp_path / "report.html")
+    user.confirm()
+    assert "The target of 80% is met" in (tmp_path / "report.html").read_text("utf-8")
+    user.choose("Check an audit file")
+    user.give_path(tmp_path / "report.audit.json")
+    assert user.dialog().windowTitle() == "Every draw and figure is confirmed"
+
+
+def test_a_sample_can_wait_for_the_other_sides_seed_or_be_abandoned(user, qtbot, fifths):
+    page = user.open(fifths, "Validate").page("Samples")
+    dialog = DrawDialog(user.window.session, Purpose.RICHNESS)
+    dialog.open()
+    dialog.seeding.setCurrentIndex(1)
+    user.confirm()
+    user.dialog().findChild(QLineEdit).setText("3 1 4 1 5")
+    user.confirm()
+    user.go("Validate")
+    qtbot.waitUntil(page.from_file.isVisible)
+    page.abandon.click()
+    user.dialog().findChild(QLineEdit).setText("Too large")
+    user.confirm()
+    [sample] = samples_of(fifths)
+    assert (sample.seed["seed"], sample.state) == ("3 1 4 1 5", "abandoned")
+
+
+def test_the_cutoff_moves_the_figures_and_warns_of_junk(user, qtbot, fifths):
+    read_elsewhere(fifths, finish(draw_sample(fifths, Order(Purpose.CONTROL, 150), "seed")).numbers)
+    read_elsewhere(fifths, range(1, 101))
+    step = user.open(fifths, "Validate")
+    page = step.page("Cutoff")
+    user.settle()
+    page.line.setValue(0)
+    page.line.sigDragged.emit(page.line)
+    assert page.selected.text() == "400 documents selected" and "not responsive" in page.warning.text()
+    page.method.setCurrentIndex(1)
+    page.method.activated.emit(1)
+    user.settle()
+    assert page.facts.values["Precision"].text().startswith("100.0%") and "QBCB" in page.basis.text()
+    page.record.click()
+    user.settle()
+    assert measurements_of(fifths)[0].figures()["method"] == "qbcb"
+    step.page("Calibration")
+    planner = step.page("Planner")
+    planner.read.setValue(3)
+    read = int((~fifths.coding.unread).sum()) - 1
+    qtbot.waitUntil(lambda: any(value.text().endswith(f"{3 * read}.00") for value in planner.facts.values.values()))
