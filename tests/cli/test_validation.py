@@ -174,9 +174,16 @@ def test_audits_find_the_reviewers_mistakes(run):
     ids = [f"DOC{at:07}" for at in range(1, 301)]
     run("code", run.calls(ids), "--read")
     run(
-        "code", run.file("slips.csv", "id,call", ["d70,not-responsive", "ta,responsive", "tb,not-responsive"]), "--read"
+        "code",
+        run.file(
+            "slips.csv",
+            "id,call",
+            [f"d{at},not-responsive" for at in (70, 140, 210)] + ["ta,responsive", "tb,not-responsive"],
+        ),
+        "--read",
     )
-    assert "DOC0000070" in run("sample draw", "audit-likely")["waiting"]
+    likely = run("sample draw", "audit-likely")["waiting"]
+    assert len(likely) < 5 and sum(map(is_responsive, likely)) >= 2
     assert sorted(run("sample draw", "audit-duplicates")["waiting"]) == ["DOC0000701", "DOC0000702"]
     unlikely = run.sample("audit-unlikely")
     assert (unlikely["size"], unlikely["responsive"]) == (200, 0)

@@ -180,6 +180,8 @@ def _verify(audit: Payload) -> Job[Finding]:
     for sample in samples:
         yield Progress(f"Repeating sample {sample.name}")
         faults += _sample_faults(matter, _as_at(events, events.index(sample.event), rosters), sample)
+    if faults:
+        return Finding(faults)
     for place, event in enumerate(events):
         if event.kind == ISSUED:
             yield Progress("Repeating the certificates")

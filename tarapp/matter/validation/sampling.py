@@ -84,6 +84,7 @@ def freeze_sample(matter: Matter, order: Order) -> Job[Sample]:
             "until": order.until,
             "held_out": purpose is Purpose.CONTROL or (purpose is Purpose.RICHNESS and order.held_out),
             "subject": subject.kind if subject else "",
+            "cutoff": f"{subject.cutoff:.4g}" if subject and subject.ranked and purpose is not Purpose.DECILES else "",
             "found": count(population.found) if purpose is Purpose.ELUSION and not subject else 0,
             **roll_call(matter),
             "strata": strata,
@@ -93,8 +94,7 @@ def freeze_sample(matter: Matter, order: Order) -> Job[Sample]:
             freeze_scores(matter, subject.label, subject.scores)
         event = matter.ledger.append(SAMPLE, design)
         if subject:
-            cutoff = f", cut off at {subject.cutoff:.4g}" * subject.ranked
-            matter.ledger.append(LABEL, {"of": event.hash, "text": subject.label + cutoff})
+            matter.ledger.append(LABEL, {"of": event.hash, "text": subject.label})
         return samples_of(matter)[-1]
 
 

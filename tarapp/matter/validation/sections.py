@@ -127,6 +127,8 @@ def sample_facts(matter: Matter, result: Result, private: bool) -> list[tuple[st
         facts.append(("First and blind calls", agreement_reading(result.agreement)))
     if design["subject"]:
         facts.append(("Measures", design["subject"] + f": {label_of(matter, sample.event)}" * private))
+    if design["cutoff"]:
+        facts.append(("Score cutoff", design["cutoff"]))
     if sample.purpose is Purpose.ELUSION and not design["subject"]:
         facts.append(("Found before the draw", design["found"]))
     if sample.purpose.of_everything:

@@ -142,4 +142,7 @@ def unseen_subject(matter: Matter) -> Job[Subject]:
         yield Progress("Scoring coded documents afresh", fold, _FOLDS)
         if (hidden := (yes | no) & (folds == fold)).any():
             scores[hidden] = scores_after(matter, yes & ~hidden, no & ~hidden)[hidden]
-    return Subject(MODEL, f"{whole.label}, cross-validated", scores)
+    # Documents that a model has not seen score lower, so 0.5 alone would call most responsive ones unlikely.
+    known = scores[yes & ~np.isnan(scores)]
+    likely = min(0.5, float(np.quantile(known, 0.2, method="lower"))) if len(known) else 0.5
+    return Subject(MODEL, f"{whole.label}, cross-validated", scores, likely)
