@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
 from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt
@@ -31,6 +32,7 @@ _MARGIN, _PADDING = 72, 6
 _FINE = 10  # dots to a unit of length: Chrome cannot search text that Qt has set in only a few dots
 _DOTS = QTransform.fromScale(_FINE, _FINE)
 _MEASURED_ROWS = 400
+_ROW, _KEPT_WHOLE = 25, 8  # a table of few rows is not split
 _LONGEST_UNBROKEN = 130  # a longer word may be split to make a table fit
 
 
@@ -93,6 +95,13 @@ def _shares(least: Sequence[float], most: Sequence[float], room: float) -> list[
     return widths
 
 
+def _first_piece(block: Block | None) -> float:
+    """How much of a block must stand on one page."""
+    if isinstance(block, Table | Facts):
+        return _ROW * (len(block.rows) + 1 if len(block.rows) <= _KEPT_WHOLE else 4)
+    return chart_svg.HEIGHT + 56 if isinstance(block, Chart) else 50
+
+
 class _Pages:
     def __init__(self, width: float, height: float):
         self.pages: list[list[Callable[[QPainter], None]]] = [[]]
@@ -135,11 +144,12 @@ class _Pages:
             self.row([_Cell(text, type, self.room)])
         self.y += after
 
-    def add(self, block: Block) -> Job[None]:
+    def add(self, block: Block, following: Block | None) -> Job[None]:
+        self.need(_first_piece(block))
         match block:
             case Heading(text, level, new_page):
                 self.y += 12 if level == 1 else 5
-                self.need(self.foot if new_page else 110)
+                self.need(self.foot if new_page else 40 + _first_piece(following))
                 self.text(text, _Type(16, True) if level == 1 else self.strong, 4)
             case Paragraph(text, "callout"):
                 self.row([_Cell(text, self.body, self.room)], 14, "selection")
@@ -159,7 +169,6 @@ class _Pages:
             case Table():
                 yield from self._table(block)
             case Chart():
-                self.need(chart_svg.HEIGHT + 56)
                 self.text(block.title, self.strong)
                 self.text(block.reading, self.small, 2)
                 area = QRectF(_MARGIN, self.y, chart_svg.WIDTH, chart_svg.HEIGHT)
@@ -185,7 +194,6 @@ class _Pages:
         def cells(values: Sequence[object], type: _Type) -> list[_Cell]:
             return [_Cell(shown(value), type, widths[at], numeric[at]) for at, value in enumerate(values)]
 
-        self.need(28 * min(4, len(table.rows) + 1))
         self._on_new_page = partial(self.row, cells(table.columns, self.strong_cell), _PADDING, "raised")
         self._on_new_page()
         for done, values in enumerate(table.rows, 1):
@@ -212,8 +220,9 @@ def paint(report: Report, path: Path) -> Job[None]:
     laid.text(report.subtitle, laid.name, 6)
     laid.band(1.5, "accent")
     laid.y += 14
-    for block in report.blocks:
-        yield from laid.add(block)
+    for block, following in pairwise([*report.blocks, None]):
+        assert block
+        yield from laid.add(block, following)
     writer, turn = QPdfWriter(str(path)), QPageLayout.Orientation(int(report.landscape))
     writer.setPageLayout(QPageLayout(QPageSize(QPageSize.PageSizeId.Letter), turn, QMarginsF()))
     writer.setResolution(96 * _FINE)

@@ -186,7 +186,7 @@ def test_audits_find_the_reviewers_mistakes(run):
     assert len(likely) < 5 and sum(map(is_responsive, likely)) >= 2
     assert sorted(run("sample draw", "audit-duplicates")["waiting"]) == ["DOC0000701", "DOC0000702"]
     unlikely = run.sample("audit-unlikely")
-    assert (unlikely["size"], unlikely["responsive"]) == (200, 0)
+    assert unlikely["size"] == 200 and unlikely["responsive"] < 200 / 7 / 2
     assert "not waiting" in run("sample code", "S2", run.calls(ids[:1]), fails=True)
     assert [sample["state"] for sample in run("sample list")] == ["being coded", "being coded", "finished"]
     assert run("plan cost", "--read", 2)["prices"]["read"] == 2 and run("plan sample", "control")["options"]

@@ -4,9 +4,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from tarapp.gui.charts import ChartView
 from tarapp.gui.session import Session
-from tarapp.gui.validate.parts import Note, ShortTable
+from tarapp.gui.validate.parts import Note, ShortTable, chart_view
 from tarapp.gui.view import View
 from tarapp.gui.widgets import column, label, row, scrolling
 from tarapp.matter.validation.calibrating import Diagram, diagrams_of
@@ -21,8 +20,7 @@ _NO_MAP = (
 class _Panel(QWidget):
     def __init__(self, session: Session):
         super().__init__()
-        self.chart, self.scope = ChartView(session), Note("small")
-        self.chart.setMinimumHeight(300)
+        self.chart, self.scope = chart_view(session, 280), Note("small")
         self.bins = ShortTable("Counts", ["Score", "Documents", "Responsive", "Responsive share"], most_rows=5)
         self.setLayout(column(self.chart, self.scope, self.bins, grow=self.chart))
 

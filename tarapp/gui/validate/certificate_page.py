@@ -6,11 +6,10 @@ from functools import partial
 from PySide6.QtWidgets import QComboBox
 
 from tarapp.domain.charts import Chart
-from tarapp.gui.charts import ChartView
 from tarapp.gui.dialogs import Dialog, confirm, form
 from tarapp.gui.session import Session
 from tarapp.gui.validate.drawing import ask_goal, ask_seed
-from tarapp.gui.validate.parts import Facts, Meter, Note
+from tarapp.gui.validate.parts import Facts, Meter, Note, chart_view
 from tarapp.gui.view import View
 from tarapp.gui.widgets import Slot, button, card, column, holder, label, row, scrolling
 from tarapp.matter.matter import Matter
@@ -61,7 +60,11 @@ class CertificatePage(View):
         super().__init__(session)
         self.headline, self.reading = label("", "figure", wrap=True), Note("")
         self.notice, self.warning, self.argument = Note("notice"), Note("warning"), Note("secondary")
-        self.meter, self.facts, self.chart = Meter("Recall proven, against the target"), Facts(), ChartView(session)
+        self.meter, self.facts, self.chart = (
+            Meter("Recall proven, against the target"),
+            Facts(),
+            chart_view(session, 230),
+        )
         self.start = button("Set a target and start…", partial(ask_goal, session), role="primary")
         self.review = button("Keep reviewing", lambda: session.review(Queue(self.matter)), role="primary")
         self.report = button("Write the report…", write_report, role="primary")
@@ -71,17 +74,16 @@ class CertificatePage(View):
         self.seed = button("Use a seed from outside…", self._seed, role="link")
         change = button("Change the target…", partial(ask_goal, session), role="link")
         self._more = holder(row(change, self.pause, self.seed, self.wider, None, spacing=2))
+        self.court = holder(column(label("IN WORDS FOR THE COURT", "section"), self.argument, spacing=4))
         status = column(
             label("RECALL CERTIFICATE", "section"),
             *(self.headline, self.meter, self.reading, self.notice, self.warning),
             row(self.start, self.review, self.report, self.same, None),
-            *(self.facts, None, self._more),
+            *(self.facts, self.court, None, self._more),
             margin=16,
             spacing=10,
         )
-        self.court = card(column(label("IN WORDS FOR THE COURT", "section"), self.argument, margin=14))
-        self.chart.setMinimumHeight(230)
-        sides = row(card(status), column(self.chart, self.court, FindsCard(session), grow=self.chart), spacing=10)
+        sides = row(card(status), column(self.chart, FindsCard(session), grow=self.chart), spacing=10)
         sides.setStretch(0, 1)
         sides.setStretch(1, 1)
         limits = label(f"It measures recall as the reviewers code it. {sections.NOT_PEER_REVIEWED}", "small", wrap=True)

@@ -15,7 +15,7 @@ from tarapp.gui.dialogs import Dialog, confirm, show_error
 from tarapp.gui.session import Session
 from tarapp.gui.theme import theme
 from tarapp.gui.validate.drawing import DrawDialog
-from tarapp.gui.validate.parts import Facts, Note, ShortTable
+from tarapp.gui.validate.parts import Facts, Note, ShortTable, chart_view
 from tarapp.gui.validate.picker import SubjectPicker
 from tarapp.gui.view import View
 from tarapp.gui.widgets import EmptyState, button, card, column, holder, label, row, scrolling
@@ -57,10 +57,9 @@ class CutoffPage(View):
         self.method.setAccessibleName("How the cutoff is chosen")
         self.cutoff = QDoubleSpinBox(decimals=3, singleStep=0.01, keyboardTracking=False)
         self.cutoff.setAccessibleName("Cutoff")
-        self.chart, self.line = ChartView(session), pg.InfiniteLine(0.5, movable=True)
+        self.chart, self.line = chart_view(session, 280), pg.InfiniteLine(0.5, movable=True)
         self.chart.plot.addItem(self.line, ignoreBounds=True)
         self.chart.drawn.connect(self._colour_line)
-        self.chart.setMinimumHeight(280)
         self.selected, self.facts = label("", "heading"), Facts()
         self.matrix = ShortTable("Confusion matrix", ["Control set", "Responsive", "Not responsive"])
         self.basis, self.warning = Note("small"), Note("warning")

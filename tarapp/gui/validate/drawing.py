@@ -10,9 +10,9 @@ from shiboken6 import isValid
 from tarapp.domain.jobs import Job
 from tarapp.gui.dialogs import Dialog, form
 from tarapp.gui.session import Session
-from tarapp.gui.validate.parts import LevelBox, Note, selectable
+from tarapp.gui.validate.parts import LevelBox, Note, ShortTable, selectable
 from tarapp.gui.validate.picker import SubjectPicker
-from tarapp.gui.widgets import Table, label
+from tarapp.gui.widgets import label
 from tarapp.matter.queues import Queue
 from tarapp.matter.validation import certificate, designs, planning, sampling
 from tarapp.matter.validation.frozen import seed_entry
@@ -40,8 +40,7 @@ class DrawDialog(Dialog):
         self.seeding = QComboBox()
         self.seeding.addItems(["Made by this computer", "Supplied later, by dice or the other side"])
         self.subject = SubjectPicker(session, "This model" if purpose.is_audit else "This review", asks_cutoff=True)
-        self.plan, self.basis, self.warning = Table("Sizes", PLAN_COLUMNS), Note("small"), Note("warning")
-        self.plan.setMinimumSize(620, 170)
+        self.plan, self.basis, self.warning = ShortTable("Sizes", PLAN_COLUMNS, 8), Note("small"), Note("warning")
         self._sizes: list[int] = []
         optional: list[tuple[bool, str, QWidget]] = [
             (purpose is Purpose.CONTROL, "Stop early once", self.until),
@@ -61,6 +60,7 @@ class DrawDialog(Dialog):
             verb="Draw",
             action=self._draw,
         )
+        self.setMinimumWidth(680)
         self.plan.cellClicked.connect(lambda at, _: self.count.setValue(self._sizes[at]))
         self.count.valueChanged.connect(self._replan)
         self._replan(None)

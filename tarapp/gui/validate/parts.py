@@ -4,8 +4,10 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QLabel, QProgressBar, QWidget
+from PySide6.QtWidgets import QDialog, QDoubleSpinBox, QFormLayout, QLabel, QProgressBar, QSizePolicy, QWidget
 
+from tarapp.gui.charts import ChartView
+from tarapp.gui.session import Session
 from tarapp.gui.widgets import Table, label
 from tarapp.output.report import shown
 
@@ -23,6 +25,8 @@ class Note(QLabel):
     def say(self, text: str) -> None:
         self.setText(text)
         self.setVisible(bool(text))
+        if isinstance(dialog := self.window(), QDialog):
+            dialog.adjustSize()
 
 
 class Meter(QProgressBar):
@@ -59,6 +63,14 @@ class Facts(QWidget):
             self.values[name].setText(shown(fact))
 
 
+def chart_view(session: Session, least_height: int) -> ChartView:
+    """It takes the room that is left, so that a page scrolls only when it must."""
+    view = ChartView(session)
+    view.plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+    view.setMinimumHeight(least_height)
+    return view
+
+
 def selectable(text: str = "", role: str = "") -> QLabel:
     made = label(text, role, wrap=True)
     made.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -85,5 +97,7 @@ class ShortTable(Table):
 
     def fill(self, rows: Iterable[Sequence[object]]) -> None:
         super().fill(rows)
+        for at in range(self.columnCount() - 1):
+            self.setColumnWidth(at, self.columnWidth(at) + 14)
         heights = min(max(1, self.rowCount()), self._most_rows) * self.verticalHeader().defaultSectionSize()
         self.setFixedHeight(self.horizontalHeader().sizeHint().height() + heights + 14)

@@ -7,11 +7,10 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFrame
 
-from tarapp.gui.charts import ChartView
 from tarapp.gui.dialogs import ask_text, choose_file, choose_to_save, confirm
 from tarapp.gui.session import Session
 from tarapp.gui.validate.drawing import DrawDialog, ask_sample_seed, code_sample
-from tarapp.gui.validate.parts import Facts, Meter, Note, ShortTable
+from tarapp.gui.validate.parts import Facts, Meter, Note, ShortTable, chart_view
 from tarapp.gui.view import View
 from tarapp.gui.widgets import EmptyState, button, card, column, holder, label, row, scrolling
 from tarapp.matter.matter import Matter
@@ -45,8 +44,7 @@ class SamplesPage(View):
         self.heading, self.reading, self.warning = label("", "heading"), Note("strong"), Note("warning")
         self.disagreements, self.meter, self.facts = Note("notice"), Meter("Coded so far"), Facts()
         self.strata = ShortTable("Groups", ["Drawn from", "Documents", "Coded", "Responsive", "Undecided", "Share"])
-        self.chart = ChartView(session)
-        self.chart.setMinimumHeight(240)
+        self.chart = chart_view(session, 250)
         self.code = button("Code it", self._code, role="primary")
         self.from_file = button("Import calls…", self._import)
         self.abandon = button("Abandon…", self._abandon)

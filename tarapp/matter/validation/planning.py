@@ -187,7 +187,7 @@ class Spending:
         if (reads := self.reads_for_each_find) is None:
             return f"More than {self.recent * self.prices.read:,.2f}: none of the last {self.recent:,} was responsive"
         verdict = "still pays" if self.prices.reading_pays(1 / reads) else "costs more than missing it"
-        return f"{reads * self.prices.read:,.2f} ({reads:,.1f} documents read for each): reading {verdict}"
+        return f"Costs {reads * self.prices.read:,.2f}, at {reads:,.1f} documents read for each. Reading {verdict}."
 
     def facts(self) -> list[tuple[str, str]]:
         pace, saved, price = self.pace, self.never_read, self.prices.read
@@ -195,14 +195,14 @@ class Spending:
             ("Each further responsive document", self.next_find),
             (
                 "Read so far, samples included",
-                f"{self.read:,}: {pace.hours(self.read):,} hours, {self.read * price:,.2f}",
+                f"{self.read:,} documents: {pace.hours(self.read):,} hours, costing {self.read * price:,.2f}",
             ),
             ("Responsive documents missed", f"{self.missed[0]:,} to {self.missed[1]:,}, {self.missed_source}"),
             ("Not responsive, but to be produced", f"About {self.over:,}"),
             ("Total cost at your prices", f"{self.total[0]:,.2f} to {self.total[1]:,.2f}"),
             (
                 "Saved against reading everything",
-                f"{saved:,} documents: {pace.hours(saved):,} hours, {self.saved:,.2f}",
+                f"{saved:,} documents: {pace.hours(saved):,} hours, worth {self.saved:,.2f}",
             ),
             ("Pace", str(pace)),
         ]

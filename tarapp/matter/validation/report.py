@@ -156,7 +156,13 @@ def _finds(matter: Matter, private: bool) -> Iterator[Block]:
 def _blocks(matter: Matter, figures: Payload, private: bool, reason: str, audit: str) -> Iterator[Block]:
     proof, results = proof_of(matter), results_of(matter)
     claim, stopped = _conclusion(proof, results)
-    yield Paragraph(claim, "callout")
+    checks = [result for result in results if result.sample.gives_recall and result.measures and proof.certified]
+    # Beside a certificate, a sample is a second opinion, and an unwelcome one must be as easy to find.
+    opinions = (
+        f" {one.sample.title}{' (now stale)' * one.stale} estimates recall at {one.measures['Recall']}."
+        for one in checks[-1:]
+    )
+    yield Paragraph(claim + "".join(opinions), "callout")
     stopping = [("Reason for stopping", stopped), ("In counsel's words", reason.strip())]
     stopping.append(("Rules of thumb met (not proof)", " and ".join(figures["prompts"]).capitalize()))
     yield Facts([fact for fact in stopping if fact[1]])

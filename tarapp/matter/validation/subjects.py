@@ -42,7 +42,8 @@ class Subject:
 
 
 def model_subject(matter: Matter) -> Subject:
-    if not (ranking := matter.part(Learner).update()):
+    learner = matter.part(Learner)
+    if not (ranking := learner.update() if learner.busy else learner.ranking):
         raise TarappError("There is no model yet. Word the request, or code some documents.")
     return Subject(MODEL, f"model {ranking.version}", matter.catalogue.fit(ranking.scores, np.nan))
 
