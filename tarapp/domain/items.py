@@ -25,6 +25,12 @@ class Problem(StrEnum):
     AWAITING_OCR = "awaiting-ocr"
     POOR_OCR = "poor-ocr"
 
+    @property
+    def label(self) -> str:
+        return {"corrupt": "Damaged", "awaiting-ocr": "Awaiting OCR", "poor-ocr": "Poor OCR"}.get(
+            self, self.replace("-", " ").capitalize()
+        )
+
 
 class Kind(StrEnum):
     EMAIL = "email"
@@ -40,6 +46,10 @@ class Kind(StrEnum):
     MEDIA = "audio or video"
     ARCHIVE = "archive"
     OTHER = "other"
+
+    @property
+    def label(self) -> str:
+        return "PDF" if self is Kind.PDF else self.capitalize()
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,6 +115,10 @@ class Totals:
     @property
     def items(self) -> int:
         return self.documents + self.duplicates + self.containers + self.excluded
+
+    def named(self) -> dict[str, int]:
+        names = "items", "documents", "duplicates", "containers", "excluded", "problems"
+        return {name: getattr(self, name) for name in names}
 
 
 @dataclass(frozen=True, slots=True)

@@ -94,6 +94,7 @@ class Record:
     has_children: bool = False  # its attachments have rows of their own
     problem: Problem | None = None
     detail: str = ""
+    undated: bool = False  # its date is bad, and the native's own must not stand in for it
 
     @property
     def size(self) -> int:

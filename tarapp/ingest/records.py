@@ -31,7 +31,7 @@ def open_record(record: Record, opener: Opener) -> tuple[list[Member], bytes | N
         found = replace(found, text=supplied, scanned_pages=(), problem=kept, detail=found.detail if kept else "")
     found = replace(
         found,
-        header=overlaid(found.header, record.header),
+        header=overlaid(replace(found.header, date=None) if record.undated else found.header, record.header),
         fields={**found.fields, **record.fields},
         parts=() if record.has_children else found.parts,
     )

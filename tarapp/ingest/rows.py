@@ -19,6 +19,7 @@ from tarapp.loadfile.records import Row
 from tarapp.loadfile.volume import Imaged, Volume, read_opticon
 
 _SHOWN_ELSEWHERE = {Field.TEXT, Field.FROM, Field.TO, Field.CC, Field.BCC, Field.SUBJECT, Field.CUSTODIAN}
+_BLANK_DATE = "0/-: "
 _FAMILY = {Field.PARENT, Field.BEGIN_FAMILY}
 
 
@@ -30,6 +31,7 @@ class LoadFile:
         self.deficiencies: list[Deficiency] = []
         self.ranges: list[BatesRange] = []
         self.files = {str(path) for path in (layout.path, layout.images) if path}  # all that it accounts for
+        self.papers = {str(layout.path.with_name(layout.path.stem + end)) for end in (".sha256", "_cover.pdf")}
         self._zone, self._keys_of, self._day_first = zone, keys_of, layout.dates()[0]
         self._volume = Volume(layout.path)
         self._imaged = read_opticon(layout.images) if layout.images else {}
@@ -131,6 +133,7 @@ class LoadFile:
         if self.layout.images and not imaged and not value(Field.NATIVE_PATH) and not self.layout.overlay:
             self._note(line, name, Fault.MISSING_FILE, "It has neither images nor a native.")
         self._check_numbers(row, name, imaged)
+        date = self._date(row, name)
         people = (value(field) for field in (Field.FROM, Field.TO, Field.CC, Field.BCC))
         native = self._file(line, name, "native", value(Field.NATIVE_PATH))
         custodians = [value(Field.CUSTODIAN), *value(Field.ALL_CUSTODIANS).split(";")]
@@ -138,7 +141,7 @@ class LoadFile:
         record = Record(
             name,
             key_of(b"row", name.encode(), b"%d" % occurrence, *sorted(cell.encode() for cell in row.cells if cell)),
-            Header(value(Field.SUBJECT), *people, self._date(row, name), value(Field.MESSAGE_ID)),  # type: ignore[arg-type,call-arg]
+            Header(value(Field.SUBJECT), *people, date, value(Field.MESSAGE_ID)),  # type: ignore[arg-type,call-arg]
             value(Field.FILE_NAME) or (printable(os.path.basename(native.path)) if native else ""),  # noqa: PTH119
             value(Field.TEXT),
             self._file(line, name, "text file", value(Field.TEXT_PATH)),
@@ -148,6 +151,7 @@ class LoadFile:
             {column: cell for column, field, cell in cells if cell and field not in _SHOWN_ELSEWHERE},
             self._parents.get(line, ""),
             name in self._children,
+            undated=date is None and bool(value(Field.DATE).strip(_BLANK_DATE)),
         )
         if row.fault:
             return replace(record, problem=Problem.CORRUPT, detail=f"Line {line} of {self.name}: {row.fault}")
@@ -171,7 +175,7 @@ class LoadFile:
                 )
                 self._note(row.line, name, Fault.BAD_VALUE, problem)
                 dates.append(None)
-        return dates[0] if self._value(row, Field.DATE).strip("0/-: ") else dates[1]
+        return dates[0] if self._value(row, Field.DATE).strip(_BLANK_DATE) else dates[1]
 
     def _file(self, line: int, name: str, what: str, written: str) -> Span | None:
         if not written:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
+DEFICIENCY_COLUMNS = ("Load file", "Line", "Document", "Deficiency", "Detail")
 _BATES = re.compile(r"(.*?)(\d{3,15})")
 
 

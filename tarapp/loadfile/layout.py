@@ -35,8 +35,12 @@ class Layout:
     def table(self) -> Table:
         return read_table(self.path, [*KNOWN, *self.columns], self.has_header)
 
-    def sample(self) -> list[list[str]]:
-        return _sample(self.table()) if self.columns else []
+    def examples(self) -> list[str]:
+        """Each column's first value."""
+        sample = _sample(self.table()) if self.columns else []
+        return [
+            next((" ".join(row[at][:100].split()) for row in sample if row[at]), "") for at in range(len(self.columns))
+        ]
 
     def with_field(self, column: str, field: Field) -> "Layout":
         names = [plain_name(name) for name in self.columns]

@@ -14,11 +14,13 @@ from tarapp.domain.errors import TarappError
 from tarapp.domain.items import Disposition, Problem, Source, Totals
 from tarapp.domain.jobs import Job, Progress
 from tarapp.ingest import limits
+from tarapp.ingest.entries import Unread
 from tarapp.ingest.rows import LoadFile
 from tarapp.ingest.sources import count_files, printable, walk
 from tarapp.ingest.workers import Workers
 from tarapp.loadfile.fields import Field
 from tarapp.loadfile.layout import Layout, find_layouts
+from tarapp.matter.collecting import SOURCES
 from tarapp.matter.intake import Intake
 from tarapp.matter.matter import Matter
 from tarapp.matter.revising import overlay, unlock
@@ -26,8 +28,8 @@ from tarapp.store.documents import with_source_ids
 from tarapp.store.sources import begin_source, finish_source, save_findings
 
 IMPORT = "import"
-SOURCES = "sources"  # announced when the account of what was collected changes
 _PASSWORDS = "passwords"
+_PAPERS = Unread(None, "The cover letter or manifest of a production.")
 
 
 def known_passwords(matter: Matter) -> tuple[str, ...]:
@@ -60,13 +62,14 @@ def import_sources(
     for found in layouts.values():
         for layout in found:
             layout.check()
-    locked = _locked(matter) if set(passwords) - set(known_passwords(matter)) else []
+    locked = locked_documents(matter) if set(passwords) - set(known_passwords(matter)) else []
     with _intake(matter, passwords) as intake:
         intake.custodian = printable(custodian or "").strip() or None
         numbers = []
         for source, found in layouts.items():  # all are listed first, so that a cancelled one can be resumed
             path = printable(str(source.resolve()))
             numbers.append(begin_source(matter.store, path, intake.custodian or "", found))
+            matter.announce(SOURCES)
             intake.total += count_files(source) if source.is_dir() else not found
             yield Progress("Looking through the sources", intake.total)
         for number, (source, found) in zip(numbers, layouts.items(), strict=True):
@@ -79,6 +82,7 @@ def import_sources(
 def _import(matter: Matter, intake: Intake, source: Path, layouts: list[Layout]) -> Job[None]:
     before = intake.counts.copy()
     accounted = {f"{matter.path}{ending}" for ending in ("", "-wal", "-shm", "-lock")}
+    papers: set[str] = set()
     for layout in layouts:
         load_file = LoadFile(layout, matter.time_zone, partial(_keys_of, matter, intake))
         intake.total += load_file.count
@@ -93,9 +97,11 @@ def _import(matter: Matter, intake: Intake, source: Path, layouts: list[Layout])
             [] if layout.overlay else load_file.ranges,
         )
         accounted |= load_file.files
+        papers |= load_file.papers
         intake.total -= len(load_file.files) if source.is_dir() else 0
     if not layouts or (source.is_dir() and not any(layout.overlay for layout in layouts)):
-        yield from intake.take(walk(source, intake.custodian, accounted.__contains__))
+        files = walk(source, intake.custodian, accounted.__contains__)
+        yield from intake.take(it._replace(content=_PAPERS) if it.source_path in papers else it for it in files)
     intake.flush()
     assert intake.source
     finish_source(matter.store, intake.source)
@@ -119,7 +125,7 @@ def resume(matter: Matter, source: Source) -> Job[Totals]:
 def retry_passwords(matter: Matter, passwords: Sequence[str]) -> Job[Totals]:
     """Try these on every encrypted document. The sources are not needed."""
     with _intake(matter, passwords) as intake:
-        locked = _locked(matter)
+        locked = locked_documents(matter)
         intake.doing, intake.total = "Trying the passwords", len(locked)
         yield from unlock(matter, intake, locked)
     totals = _totals(intake.counts)
@@ -153,7 +159,7 @@ def _turn(_: Matter) -> Lock:
     return Lock()
 
 
-def _locked(matter: Matter) -> list[int]:
+def locked_documents(matter: Matter) -> list[int]:
     coding = matter.coding
     return list(np.flatnonzero(coding.catalogue.with_problem(Problem.ENCRYPTED) & coding.visible))
 

@@ -1,6 +1,7 @@
 """Drives entries through the workers and into the store, in their own order whatever the workers' timing."""
 
 import secrets
+import time
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, wait
@@ -19,6 +20,7 @@ from tarapp.ingest.limits import Allowance
 from tarapp.ingest.sources import custodians_by_folder
 from tarapp.ingest.workers import Failure, Workers
 from tarapp.learn import features
+from tarapp.matter.collecting import SOURCES
 from tarapp.matter.drafting import Task, crashed, draft_entry, kept, unread
 from tarapp.matter.matter import Matter
 from tarapp.store.intake import Arrival, save_arrivals, seen
@@ -41,6 +43,7 @@ class Intake:
         self._matter, self._workers, self._passwords = matter, workers, passwords
         self._batch: list[Arrival] = []
         self._batch_bytes = 0
+        self._next_news = 0.0
 
     @property
     def progress(self) -> Progress:
@@ -165,6 +168,9 @@ class Intake:
         batch, self._batch, self._batch_bytes = self._batch, [], 0
         if batch:
             self.counts += save_arrivals(self._matter.store, self.source, self.custodian, batch, features.VERSION)
+            if time.monotonic() > self._next_news:
+                self._matter.announce(SOURCES)
+                self._next_news = time.monotonic() + max(3, self.done / 20_000)  # counting takes longer as it grows
 
 
 def _grouped(entries: Iterable[Entry]) -> Iterator[tuple[list[Entry], int]]:

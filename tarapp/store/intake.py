@@ -20,10 +20,13 @@ _PLACE = ("number", "key", "parent", "family", "source_id", "source_path", "size
 _ADD_DOCUMENT = (
     f"INSERT INTO documents ({', '.join(_PLACE + _COLUMNS)}) VALUES ({', '.join('?' * len(_PLACE + _COLUMNS))})"
 )
+_FILL_STUB = f"UPDATE documents SET stub = 0, ({', '.join(_PLACE + _COLUMNS)}) = ({', '.join('?' * len(_PLACE + _COLUMNS))}) WHERE number = ?1"
 _ADD_ITEM = """INSERT INTO items (disposition, document, inside, source, detail, custodian, source_id, source_path)
                VALUES (?, ?, ?, ?, ?, ?, ?, ?)"""
 _ADD_CHUNK = "INSERT OR IGNORE INTO originals VALUES (?, ?, ?)"
+_ADD_MARKS = "INSERT OR IGNORE INTO seen SELECT value, ?, ? FROM json_each(?)"
 _CHUNKS_AT_ONCE = 4
+_PURGED, _TAKEN_BACK = 1, 2  # kinds of stub
 
 
 class Body(NamedTuple):
@@ -107,7 +110,7 @@ def save_arrivals(
     batch.save_large_originals()
     with store.write() as db:
         batch.save(version)
-        db.execute("INSERT OR IGNORE INTO seen SELECT value, ? FROM json_each(?)", [custodian or "", as_json(marks)])
+        db.execute(_ADD_MARKS, [custodian or "", source, as_json(marks)])
     return batch.counts
 
 
@@ -158,9 +161,12 @@ def save_revision(
 class _Batch:
     def __init__(self, store: Store, source: int | None, keys: Sequence[str]):
         self._store, self._source = store, source
-        sql = """SELECT json_group_object(key, json_array(number, family)) FROM documents
-                 WHERE key IN (SELECT value FROM json_each(?))"""
-        self.known: dict[str, Sequence[int]] = store.json(sql, [orjson.dumps(keys).decode()])
+        sql = """SELECT json_group_array(json_array(documents.key, number, family, stub)) FROM documents
+                 WHERE documents.key IN (SELECT value FROM json_each(?))"""
+        found = store.json(sql, [orjson.dumps(keys).decode()])
+        self.known = {key: (number, family) for key, number, family, stub in found if stub != _TAKEN_BACK}
+        self._purged = {key for key, _, _, stub in found if stub == _PURGED}
+        self._vacant = {key: number for key, number, _, stub in found if stub == _TAKEN_BACK}
         self._last: int = store.rows("SELECT coalesce(max(number), 0) FROM documents")[0][0]
         self.counts: Counter[str] = Counter()
         self._documents: list[tuple[Any, ...]] = []
@@ -174,10 +180,14 @@ class _Batch:
             place = arrival.source_id + draft.trail, arrival.source_path + draft.trail
             parent, family = self.known.get(draft.parent, (None, None))
             disposition, number = draft.disposition, None
-            if draft.body and twin:
+            detail = draft.detail
+            if draft.key in self._purged or (twin and draft.key not in self.known and draft.parent in self._purged):
+                disposition, detail, place = Disposition.EXCLUDED.value, "Purged earlier.", ("", "")
+            elif draft.body and twin:
                 disposition, number = Disposition.DUPLICATE.value, self.known.get(draft.key, twin)[0]
             elif draft.body:
-                number = self._last = self._last + 1
+                number = self._vacant.get(draft.key, self._last + 1)
+                self._last = max(self._last, number)
                 self.known[draft.key] = number, family or number
                 files = (draft.size, draft.original and draft.original[0], draft.images and draft.images[0])
                 self._documents.append(
@@ -188,7 +198,7 @@ class _Batch:
             self.counts[disposition] += 1
             inside = None if number else parent
             for custodian in arrival.custodians if number else arrival.custodians[:1]:
-                self._items.append((disposition, number, inside, self._source, draft.detail, custodian, *place))
+                self._items.append((disposition, number, inside, self._source, detail, custodian, *place))
                 disposition = ""
 
     def keep(self, number: int, draft: Draft) -> None:
@@ -208,7 +218,8 @@ class _Batch:
         chunks = ((digest, at, chunk) for digest, all_ in self._originals.items() for at, chunk in enumerate(all_))
         with self._store.write() as db:
             db.conn.executemany(_ADD_CHUNK, chunks)
-            db.conn.executemany(_ADD_DOCUMENT, self._documents)
+            db.conn.executemany(_ADD_DOCUMENT, (row for row in self._documents if row[1] not in self._vacant))
+            db.conn.executemany(_FILL_STUB, (row for row in self._documents if row[1] in self._vacant))
             db.conn.executemany(_ADD_ITEM, self._items)
             if self._bodies:
                 db.conn.executemany(

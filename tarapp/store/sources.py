@@ -12,9 +12,6 @@ from tarapp.loadfile.deficiencies import BatesRange, Deficiency, Fault
 from tarapp.store.connection import Store
 from tarapp.store.contents import as_json
 
-_CHOSEN = """disposition != '' AND disposition = coalesce(?, disposition)
-             AND source IS coalesce(?, source) AND custodian = coalesce(?, custodian)"""
-
 
 def begin_source(store: Store, path: str, custodian: str, layouts: object) -> int:
     sql = """INSERT INTO sources VALUES (NULL, ?, ?, ?, 0, ?)
@@ -38,26 +35,23 @@ def load_sources(store: Store) -> list[Source]:
     ]
 
 
-def item_counts(store: Store) -> list[tuple[int | None, str, str, int]]:
-    """How many items have each source, custodian and disposition."""
-    return store.rows(
-        "SELECT source, custodian, disposition, count(*) FROM items WHERE disposition != '' GROUP BY 1, 2, 3"
-    )
+def item_groups(store: Store) -> list[tuple[int | None, str, str, Numbers, Numbers]]:
+    """For each source, custodian and disposition: its items' ids, and their documents, or 0."""
+    sql = """SELECT source, custodian, disposition, group_concat(id), group_concat(coalesce(document, 0))
+             FROM items GROUP BY 1, 2, 3"""
+    return [(*row[:3], _numbers(row[3]), _numbers(row[4])) for row in store.rows(sql)]
 
 
-def item_ids(store: Store, disposition: str | None, source: int | None, custodian: str | None) -> Numbers:
-    sql = f"SELECT json_group_array(id ORDER BY id) FROM items WHERE {_CHOSEN}"
-    return np.array(store.json(sql, [disposition, source, custodian]), np.int64)
-
-
-def documents_of_source(store: Store, source: int) -> Numbers:
-    sql = "SELECT json_group_array(document) FROM items WHERE source = ? AND disposition = 'document'"
-    return np.array(store.json(sql, [source]), np.int64)
+def _numbers(listed: str) -> Numbers:
+    return np.fromstring(listed, np.int64, sep=",")
 
 
 def load_items(store: Store, ids: Sequence[int] | Numbers) -> Iterator[Item]:
-    sql = """SELECT json_group_array(json_array(disposition, coalesce(document, inside), custodian, source_path, detail)
-             ORDER BY wanted.key) FROM json_each(?) wanted JOIN items ON items.id = wanted.value"""
+    sql = """SELECT json_group_array(json_array(
+                 disposition, coalesce(document, inside), custodian, items.source_path,
+                 iif(disposition = 'document', documents.detail, items.detail)
+             ) ORDER BY wanted.key)
+             FROM json_each(?) wanted JOIN items ON items.id = wanted.value LEFT JOIN documents ON number = document"""
     for start in range(0, len(ids), 1000):
         for disposition, *rest in store.json(sql, [as_json(ids[start : start + 1000])]):
             yield Item(Disposition(disposition), *rest)
@@ -67,9 +61,9 @@ def source_of(store: Store, number: int) -> int | None:
     return store.rows("SELECT min(source) FROM items WHERE document = ?", [number])[0][0]  # type: ignore[no-any-return]
 
 
-def rename_custodian(store: Store, old: str, new: str) -> None:
+def rename_custodian(store: Store, old: str, new: str) -> int:
     with store.write() as db:
-        db.execute("UPDATE items SET custodian = ? WHERE custodian = ?", [new, old])
+        return int(db.execute("UPDATE items SET custodian = ? WHERE custodian = ?", [new, old]).rowcount)
 
 
 def page_images(store: Store, number: int) -> str | None:

@@ -1,12 +1,15 @@
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
 from tarapp.cli.common import PATH, emit, json_option, matter_argument, opened, run
 from tarapp.domain.errors import TarappError
-from tarapp.loadfile.fields import Field, field_named
+from tarapp.loadfile.fields import field_named
 from tarapp.loadfile.layout import Layout, propose
+
+_FAULTS_SHOWN = 20
+_UNPRINTED = dict.fromkeys([*range(32), *range(127, 160)], " ")  # a load file must not drive the terminal
 
 
 @click.command("import")
@@ -33,6 +36,7 @@ def command(
     as_json: bool,
 ) -> None:
     """Add folders, mailboxes, archives and load files to a matter, which is created if it is missing."""
+    from tarapp.matter.collecting import deficiencies
     from tarapp.matter.importing import import_sources, load_files_in
 
     layouts = load_files_in(sources)
@@ -52,7 +56,17 @@ def command(
             click.echo(layout.note, err=True)
     with opened(path, create=True) as matter:
         totals = run(import_sources(matter, sources, custodian, passwords, layouts))
-    emit({"items": totals.items, **asdict(totals)}, as_json)
+        faults = deficiencies(matter) if every else []
+    for fault in faults[:_FAULTS_SHOWN]:
+        click.echo(
+            f"{fault.load_file}, line {fault.line}, {fault.document!r}: {fault.fault}. {fault.detail}".translate(
+                _UNPRINTED
+            ),
+            err=True,
+        )
+    if len(faults) > _FAULTS_SHOWN:
+        click.echo(f"`tarapp deficiencies` lists all {len(faults):,}.", err=True)
+    emit({**totals.named(), "already": totals.already, "updated": totals.updated, "deficiencies": len(faults)}, as_json)
 
 
 def _adjusted(layout: Layout, fields: tuple[str, ...], dates: str | None, overlay: bool) -> Layout:
@@ -61,14 +75,8 @@ def _adjusted(layout: Layout, fields: tuple[str, ...], dates: str | None, overla
     return replace(layout, overlay=overlay, day_first=None if dates is None else dates == "day-first")
 
 
-def _mapping(layout: Layout) -> list[dict[str, str | Field]]:
-    sample = layout.sample()
+def _mapping(layout: Layout) -> list[dict[str, str]]:
+    columns = zip(layout.columns, layout.fields, layout.examples(), strict=True)
     return [
-        {
-            "file": layout.path.name,
-            "column": column,
-            "field": field,
-            "example": next((row[at][:60] for row in sample if row[at]), ""),
-        }
-        for at, (column, field) in enumerate(zip(layout.columns, layout.fields, strict=True))
+        {"file": layout.path.name, "column": name, "field": field, "example": first} for name, field, first in columns
     ]

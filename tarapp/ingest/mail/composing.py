@@ -7,9 +7,8 @@ from hashlib import sha256
 from urllib.parse import quote
 
 from tarapp.ingest.mail import mapi
-from tarapp.ingest.mail.headers import header_of
 from tarapp.ingest.mail.mapi import NAMED, Attachment, Item, Properties
-from tarapp.ingest.mail.mime import MISSING, split_part
+from tarapp.ingest.mail.mime import MISSING, mail_header
 
 _RECEIVED, _CREATED, _START = 0x0E06, 0x3007, NAMED + 0x820D
 _MESSAGE_ID, _REFERENCES, _IN_REPLY_TO, _CONTENT_ID, _MIME_TYPE = 0x1035, 0x1039, 0x1042, 0x3712, 0x370E
@@ -51,7 +50,7 @@ def _headers(item: Item, charset: str | None, calendar: bool) -> dict[str, str]:
     own = item.properties
     # The headers that it travelled with have internet addresses where Exchange keeps only its own, and the offset.
     travelled = own.text(mapi.TRANSPORT_HEADERS, charset).removeprefix("Microsoft Mail Internet Headers Version 2.0")
-    sent = header_of(split_part(travelled.lstrip().encode(errors="replace"))[0])
+    sent = mail_header(travelled.strip().encode(errors="replace"))
     people = {"From": [person for tags in _SENDERS if (person := _person(own, tags, charset))][:1]}
     for name, role, display in (("To", 1, 0x0E04), ("Cc", 2, 0x0E03), ("Bcc", 3, 0x0E02)):
         chosen = [it for it in item.recipients if it.number(mapi.RECIPIENT_TYPE) & 0xF == role]

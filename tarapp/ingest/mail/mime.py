@@ -4,10 +4,14 @@ import io
 import mimetypes
 import re
 from dataclasses import dataclass, field
+from email.errors import CloseBoundaryNotFoundDefect
 from email.message import Message
+from email.parser import BytesParser
+from email.policy import Compat32
 from email.utils import collapse_rfc2231_value
+from typing import Any
 
-from tarapp.domain.items import Extraction, Kind, Part, Problem
+from tarapp.domain.items import Extraction, Header, Kind, Part, Problem
 from tarapp.ingest import limits
 from tarapp.ingest.mail.headers import header_of, in_charset, readable
 from tarapp.ingest.web import read_html
@@ -18,14 +22,14 @@ TNEF = b"\x78\x9f\x3e\x22"
 KINDS = {"urn:content-classes:appointment": Kind.CALENDAR, "urn:content-classes:person": Kind.CONTACT}
 MISSING = "X-Content-Missing"  # on a part that an Outlook store names but does not hold
 _PREAMBLE = re.compile(rb"(?:\xef\xbb\xbf)?\s{0,99}(?:>?From [^\n]*\n|\d+ *\n)?")  # of an MBOX, or Apple Mail
-_FIELD = re.compile(r"^([!-9;-~]+)[ \t]*:[ \t]*(.*(?:\n[ \t].*)*)|^.+", re.MULTILINE)
+_UNFOLDED = re.compile(rb"\n(?![ \t]|[!-9;-~]+:|\Z)")
 _END_OF_HEAD = re.compile(rb"\n\r*\n")
 _FIRST_FIELD = re.compile(rb"[!-9;-~]+[ \t]*:")
 _USUAL = re.compile(rb"(?im)^(from|to|cc|subject|date|message-id|received|mime-version|return-path|content-type) ?:")
 _TECHNICAL = {b"message-id", b"received", b"mime-version", b"return-path", b"content-type"}
 _SHOWN = ("reply-to", "sender", "importance", "sensitivity", "x-gmail-labels")
 _SIGNATURES = ("pkcs7-signature", "pgp-signature", "pgp-encrypted")
-_BODIES = ("text/plain", "text/html", "text/enriched", "text/rfc822-headers", "message/delivery-status")
+_BODIES = ("text/plain", "text/html", "text/enriched", "text/rfc822-headers")
 _TYPES = mimetypes.MimeTypes()  # Python's own table, which is the same on every computer
 
 
@@ -72,49 +76,79 @@ def mail_html(data: bytes) -> str | None:
     return "<hr>".join(_read(data)[1].html) or None
 
 
+class _Part(Message):
+    def get_content_maintype(self) -> str:
+        """The parser would open attached mail, whose own bytes could then not be had back."""
+        main = super().get_content_maintype()
+        return "application" if main == "message" else main
+
+    def values_by_name(self) -> dict[str, str]:
+        values: dict[str, str] = {}
+        for name, value in self.raw_items():
+            if (name := name.lower()) not in values:
+                values[name] = value
+            elif name in ("to", "cc", "bcc"):
+                values[name] += f", {value}"
+        return values
+
+
+class _Policy(Compat32):
+    def header_source_parse(self, sourcelines: list[str]) -> tuple[str, str]:
+        """Many programs put raw bytes in headers, in whatever encoding."""
+        name, value = super().header_source_parse(sourcelines)
+        plain = value.isascii() and "\x1b" not in value
+        return name, value if plain else decode(value.encode("ascii", "surrogateescape"))
+
+
+_PARSER = BytesParser(_Part, policy=_Policy())
+
+
+def _parse(data: bytes) -> Any:
+    """The parser goes line by line, so it is given a body only if that has parts."""
+    start = _start(data)
+    if end := _END_OF_HEAD.search(data, start):
+        head = data[start : end.start() + 1]
+        message = _PARSER.parsebytes(head, headersonly=True) if b"multipart" not in head.lower() else None
+        if message is not None and not message.get_payload():
+            message.set_payload(data[end.end() :].decode("ascii", "surrogateescape"))
+            return message
+        # The parser takes a badly folded header for the body's start, which would lose the headers after it.
+        mended = _UNFOLDED.sub(b"\n ", head) if _USUAL.search(head, _first_stray(head)) else head
+        return _PARSER.parsebytes(mended + data[end.start() + 1 :])
+    return _PARSER.parsebytes(data[start:])
+
+
+def _first_stray(head: bytes) -> int:
+    stray = _UNFOLDED.search(head)
+    return stray.end() if stray else len(head)
+
+
+def mail_header(data: bytes) -> Header:
+    return header_of(_parse(data).values_by_name())
+
+
 def _read(data: bytes) -> tuple[dict[str, str], Content]:
-    values, body = split_part(data[_start(data) :])
-    content = Content()
-    _gather(values, body, content, 0)
+    message, content = _parse(data), Content()
+    values = message.values_by_name()
+    _gather(message, values, content, 0)
     return values, content
 
 
-def split_part(data: bytes) -> tuple[dict[str, str], bytes]:
-    """A part's headers and its body. The standard parser is ten times slower, and rewrites attached mail."""
-    if not _FIRST_FIELD.match(data):
-        return {}, data
-    end = _END_OF_HEAD.search(data)
-    head, body = (data[: end.start()], data[end.end() :]) if end else (data, b"")
-    values: dict[str, str] = {}
-    stray = []
-    for match in _FIELD.finditer(head.decode() if head.isascii() and b"\x1b" not in head else decode(head)):
-        name, value = match.groups()
-        if name is None:  # a body that no empty line sets apart, or a badly folded header
-            stray.append(match[0])
-        elif (name := name.lower()) not in values:
-            values[name] = value.rstrip()
-        elif name in ("to", "cc", "bcc"):
-            values[name] += f", {value}"
-    if stray and values.get("content-transfer-encoding", "").lower() != "base64":
-        body = "\n".join([*stray, ""]).encode() + body
-    return values, body
-
-
-def _gather(values: dict[str, str], body: bytes, content: Content, depth: int, usual: str = "text/plain") -> None:
-    part = Message()
-    part.set_default_type(usual)
-    for name in ("content-type", "content-disposition", "content-transfer-encoding"):
-        if name in values:
-            part[name] = " ".join(values[name].split())
+def _gather(part: Any, values: dict[str, str], content: Content, depth: int) -> None:
+    if part.get_content_type() == "message/delivery-status" and part.is_multipart():
+        content.texts += ["\n".join(map(": ".join, block.raw_items())) for block in part.get_payload()]
+        return
+    if part.is_multipart():
+        _gather_many(part, content, depth)
+        return
     kind = part.get_content_type()
-    if kind.startswith("multipart/"):
-        if _gather_many(part, body, content, depth):
-            return
-        kind = "text/plain"
-    if part.get("content-transfer-encoding", "7bit").lower() not in ("7bit", "8bit", "binary"):
-        part.set_payload(body.decode("ascii", "surrogateescape"))
-        body = bytes(part.get_payload(decode=True))  # type: ignore[arg-type]
-    name = _file_name(part) if "name" in f"{part['content-type']}{part['content-disposition']}".lower() else ""
+    kind = "text/plain" if kind.startswith("multipart/") else kind  # its boundary never comes
+    if (encoding := values.get("content-transfer-encoding", "")) != encoding.strip():
+        part.replace_header("content-transfer-encoding", encoding.strip())
+    body = part.get_payload(decode=True) or b""
+    name = (
+        _file_name(part) if "name" in f"{values.get('content-type')}{values.get('content-disposition')}".lower() else ""
+    )
     attached = part.get_content_disposition() == "attachment"
     if kind in _BODIES and not attached and not (name and depth):
         text = in_charset(body, part.get_content_charset())
@@ -124,7 +158,8 @@ def _gather(values: dict[str, str], body: bytes, content: Content, depth: int, u
     elif body.startswith(TNEF):
         _gather_tnef(name, body, content, depth)
     elif kind.endswith("pkcs7-mime") and (signed := _signed_content(body)) and depth < limits.DEPTH:
-        _gather(*split_part(signed), content, depth + 1)
+        inner = _parse(signed)
+        _gather(inner, inner.values_by_name(), content, depth + 1)
     elif kind.endswith("pkcs7-mime"):
         content.problem, content.detail = Problem.ENCRYPTED, "It is encrypted to its recipient's certificate (S/MIME)."
     else:
@@ -136,34 +171,28 @@ def _gather(values: dict[str, str], body: bytes, content: Content, depth: int, u
         content.parts.append(Part(name, body, excluded, readable(values.get(MISSING.lower(), ""))))
 
 
-def _gather_many(part: Message, body: bytes, content: Content, depth: int) -> bool:
-    boundary = (part.get_boundary() or "").encode(errors="replace")
-    pieces = re.split(rb"\n--" + re.escape(boundary) + rb"(--)?[ \t]*\r*(?=\n|\Z)", b"\n" + body)
-    if not boundary or len(pieces) == 1:
-        return False
+def _gather_many(whole: Any, content: Content, depth: int) -> None:
     if depth >= limits.DEPTH:
         content.problem, content.detail = Problem.TOO_LARGE, f"Its parts nest more than {limits.DEPTH} deep."
-        return True
-    subtype, results = part.get_content_subtype(), []
-    if not any(pieces[1::2]) and pieces[-1].strip():
+        return
+    subtype = whole.get_content_subtype()
+    if any(isinstance(defect, CloseBoundaryNotFoundDefect) for defect in whole.defects):
         content.problem, content.detail = Problem.INCOMPLETE, "The message breaks off before its end."
     if subtype == "encrypted":
         content.problem, content.detail = Problem.ENCRYPTED, "It is encrypted to its recipient's key (PGP)."
-    for piece in pieces[2::2]:  # what follows the last boundary is read too: gateways put notices there
-        if piece.strip():
-            result = Content() if subtype == "alternative" else content
-            usual = "message/rfc822" if subtype == "digest" else "text/plain"
-            values, inner = split_part(piece[1:].removesuffix(b"\r"))
-            _gather(values, inner if values else inner.lstrip(b"\r\n"), result, depth + 1, usual)
-            results.append(result)
+    versions = []
+    for part in whole.get_payload():
+        versions.append(Content() if subtype == "alternative" else content)
+        _gather(part, part.values_by_name(), versions[-1], depth + 1)
     if subtype == "alternative":
-        content.texts += _fullest(["\n\n".join(result.texts) for result in results])
-        for result in results:
-            content.html += result.html
-            content.parts += result.parts
-            if result.problem:
-                content.problem, content.detail = result.problem, result.detail
-    return True
+        content.texts += _fullest(["\n\n".join(version.texts) for version in versions])
+        for version in versions:
+            content.html += version.html
+            content.parts += version.parts
+            if version.problem:
+                content.problem, content.detail = version.problem, version.detail
+    if whole.epilogue and whole.epilogue.strip():  # gateways put their notices after the last part
+        content.texts.append(decode(whole.epilogue.encode("ascii", "surrogateescape")))
 
 
 def _fullest(versions: list[str]) -> list[str]:

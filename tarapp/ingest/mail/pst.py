@@ -74,13 +74,13 @@ def stored_mail(message: StoredMessage) -> bytes | Unread:
             store, names = NodeStore(file), {}
             with suppress(*DAMAGE):
                 names = mapi.named_properties(store.node(_NAMES).properties().binary(0x0003))
-            item = _item(store.node(message.number), names, 0)
+            item = read_item(store.node(message.number), names)
         except DAMAGE:
             return Unread(Problem.CORRUPT, "This item of the mail store is damaged.")
     return Unread(None, "One of Outlook's own records.") if item.is_housekeeping else as_mail(item)
 
 
-def _item(node: Node, names: dict[int, int], depth: int) -> Item:
+def read_item(node: Node, names: dict[int, int], depth: int = 0) -> Item:
     below = node.subnodes
     item = Item(node.properties().named(names), below[_RECIPIENTS].rows() if _RECIPIENTS in below else [])
     listed = {row.number(_ROW_ID): row for row in below[_ATTACHMENTS].rows()} if _ATTACHMENTS in below else {}
@@ -100,4 +100,4 @@ def _attachment(node: Node, names: dict[int, int], depth: int) -> Attachment:
     inner = node.subnodes[int.from_bytes(data[:4], "little")]
     if properties.number(mapi.ATTACH_METHOD) != mapi.EMBEDDED_MESSAGE:
         return Attachment(properties, b"".join(inner.blocks))
-    return Attachment(properties, _item(inner, names, depth + 1) if depth < limits.DEPTH else None)
+    return Attachment(properties, read_item(inner, names, depth + 1) if depth < limits.DEPTH else None)

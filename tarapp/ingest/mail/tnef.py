@@ -1,4 +1,8 @@
-"""winmail.dat, after [MS-OXTNEF]."""
+"""winmail.dat, after [MS-OXTNEF].
+
+tnefparse is not used: it strips the zero bytes that end a binary property, which damages embedded files, and it
+drops every property after one that it cannot decode, without raising.
+"""
 
 import struct
 from contextlib import suppress

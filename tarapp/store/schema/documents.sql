@@ -1,7 +1,8 @@
 CREATE TABLE IF NOT EXISTS documents (
     number INTEGER PRIMARY KEY,
     key TEXT NOT NULL UNIQUE,
-    stub INTEGER NOT NULL DEFAULT 0, -- only its key is kept: it was purged, or is not in this work packet
+    -- Only its key is kept. 1: it was purged, or is not in this work packet. 2: its import was taken back.
+    stub INTEGER NOT NULL DEFAULT 0,
     parent INTEGER,
     family INTEGER NOT NULL,
     kind TEXT NOT NULL,
@@ -55,7 +56,7 @@ CREATE TABLE IF NOT EXISTS sources (
     UNIQUE (path, custodian)
 ) STRICT;
 -- Hashes of what has been taken in, so that an import resumes, and a second one adds nothing.
-CREATE TABLE IF NOT EXISTS seen (mark INTEGER, custodian TEXT, PRIMARY KEY (mark, custodian)) STRICT, WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS seen (mark INTEGER, custodian TEXT, source INTEGER, PRIMARY KEY (mark, custodian)) STRICT, WITHOUT ROWID;
 
 CREATE TABLE IF NOT EXISTS deficiencies (
     path TEXT NOT NULL, load_file TEXT NOT NULL, line INTEGER NOT NULL, document TEXT NOT NULL, fault TEXT NOT NULL, detail TEXT NOT NULL

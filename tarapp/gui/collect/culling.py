@@ -1,0 +1,106 @@
+"""Asks what to cull, and shows how many that is before anything is done."""
+
+from collections.abc import Callable
+from datetime import date
+from functools import partial
+
+from PySide6.QtCore import QDate, Qt
+from PySide6.QtWidgets import QCheckBox, QDateEdit, QListWidget, QListWidgetItem, QTabWidget
+
+from tarapp.domain.arrays import Mask
+from tarapp.domain.errors import TarappError
+from tarapp.gui.dialogs import Dialog
+from tarapp.gui.session import Session
+from tarapp.gui.widgets import column, holder, label, row
+from tarapp.matter.collecting import NOBODY, Account
+from tarapp.matter.culling import cull, cullable, held_only_by, of_kinds, outside_dates
+
+_ADVICE = (
+    "Culled documents leave the review, but stay in the matter, are counted, and can be brought back. "
+    "Families stay whole, and one with a responsive document stays in."
+)
+
+
+class CullDialog(Dialog):
+    def __init__(self, session: Session, account: Account):
+        self._session, self._closed = session, False
+        self._kinds = [kind for kind, _ in account.kinds]
+        self._names = [name for name, _ in account.custodians if name != NOBODY]
+        self.before, self.after = QCheckBox("Cull what is dated before"), QCheckBox("Cull what is dated after")
+        self.first, self.last = (self._day(box) for box in (self.before, self.after))
+        self.kinds = self._ticks("Types", [kind.label for kind in self._kinds])
+        self.custodians = self._ticks("Custodians", self._names)
+        dates = row(self.before, None, self.first), row(self.after, None, self.last)
+        self.by = QTabWidget()
+        for name, parts, advice in (
+            ("By date", (*dates, None), "A family goes by the date of its first document. Undated ones stay."),
+            ("By type", (self.kinds,), "An attachment stays with its email, whatever its type."),
+            ("By custodian", (self.custodians,), "A document that another custodian also held stays."),
+        ):
+            self.by.addTab(holder(column(*parts, label(advice, "small", wrap=True), margin=8)), name)
+        self.effect = label("", "notice", wrap=True)
+        advice_label = label(_ADVICE, "secondary", wrap=True)
+        super().__init__(session.window, "Cull", advice_label, self.by, self.effect, verb="Cull", action=self._cull)
+        self.by.currentChanged.connect(self._count)
+        self._count()
+
+    def done(self, result: int) -> None:
+        self._closed = True
+        super().done(result)
+
+    def _day(self, box: QCheckBox) -> QDateEdit:
+        day = QDateEdit(QDate.currentDate(), displayFormat="yyyy-MM-dd", calendarPopup=True, accessibleName=box.text())
+        day.setMinimumWidth(140)
+        day.dateChanged.connect(lambda: box.setChecked(True))
+        day.dateChanged.connect(self._count)
+        box.toggled.connect(self._count)
+        return day
+
+    def _ticks(self, name: str, labels: list[str]) -> QListWidget:
+        listed = QListWidget(accessibleName=name)
+        for text in labels:
+            QListWidgetItem(text, listed).setCheckState(Qt.CheckState.Unchecked)
+        listed.itemChanged.connect(self._count)
+        return listed
+
+    def _choice(self) -> Callable[[], tuple[Mask, str]]:
+        matter = self._session.matter
+        if self.by.currentIndex() == 1:
+            return partial(of_kinds, matter, [self._kinds[at] for at in _ticked(self.kinds)])
+        if self.by.currentIndex() == 2:
+            return partial(held_only_by, matter, [self._names[at] for at in _ticked(self.custodians)])
+        limits = (self.before, self.first), (self.after, self.last)
+        first, last = (date(*day.date().getDate()) if box.isChecked() else None for box, day in limits)  # type: ignore[misc]
+        return partial(outside_dates, matter, first, last)
+
+    def _count(self) -> None:
+        matter, choice = self._session.matter, self._choice()
+
+        def count() -> tuple[int, str]:
+            try:
+                culled = cullable(matter, choice()[0])
+            except TarappError as error:
+                return 0, str(error)
+            active = matter.coding.active
+            leaving = int((culled & active).sum())
+            return int(
+                culled.sum()
+            ), f"This takes {leaving:,} out of the review, and leaves {active.sum() - leaving:,}."
+
+        def show(outcome: tuple[int, str]) -> None:
+            if not self._closed:
+                self.yes.setEnabled(outcome[0] > 0)
+                self.effect.setText(outcome[1])
+
+        self.yes.setEnabled(False)
+        self._session.tasks.fetch(CullDialog, count, show)
+
+    def _cull(self) -> None:
+        session, choice = self._session, self._choice()
+        session.tasks.write(
+            lambda: cull(session.matter, *choice()), lambda made: session.say(f"Culled {made.count:,}.")
+        )
+
+
+def _ticked(listed: QListWidget) -> list[int]:
+    return [at for at in range(listed.count()) if listed.item(at).checkState() is Qt.CheckState.Checked]
