@@ -59,6 +59,6 @@ def gaps_and_overlaps(ranges: Iterable[BatesRange]) -> Iterator[Deficiency]:
             yield Deficiency(*place, Fault.GAP, f"No document covers {this.span(furthest.last + 1, this.first - 1)}.")
         elif this.first <= furthest.last:
             shared = this.span(this.first, min(this.last, furthest.last))
-            yield Deficiency(*place, Fault.OVERLAP, f"{furthest.label(furthest.first)} also covers {shared}.")
+            yield Deficiency(*place, Fault.OVERLAP, f"Line {furthest.line} of {furthest.load_file} also uses {shared}.")
         if this.last > furthest.last:
             furthest = this

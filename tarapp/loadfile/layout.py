@@ -21,6 +21,14 @@ _NUMBERS = {Field.ID, Field.BEGIN_BATES}
 _SAMPLE = 200
 
 
+class Undecided(TarappError):
+    """Only the user can say how the file is meant. `option` is how to say it on the command line."""
+
+    def __init__(self, message: str, option: str):
+        super().__init__(f"{message} Say which.")
+        self.option = option
+
+
 @dataclass(frozen=True)
 class Layout:
     path: Path
@@ -61,21 +69,21 @@ class Layout:
         name = self.path.name
         if twice := [field for field in self.fields if field is not Field.METADATA and self.fields.count(field) > 1]:
             raise TarappError(f"Two columns of {name} are both taken as “{twice[0]}”.")
+        wanted = ""
         if self.columns and not (_NUMBERS if self.overlay else _CONTENT | _NUMBERS) & set(self.fields):
             wanted = "the document's ID" if self.overlay else "the document's ID or its text"
-            raise TarappError(
-                f"No column of {name} is known to hold {wanted}. It has: {', '.join(self.columns[:30])[:600]}. "
-                "Say which it is (on the command line, with --field COLUMN=id or --field COLUMN=text)."
-            )
-        if self.path.suffix.lower() in _ROWS and not self.overlay and not _CONTENT & set(self.fields):
-            raise TarappError(
-                f"No key of {name} is known to hold the text. It has: {', '.join(self.columns[:30])[:600]}. "
-                "Say which it is (on the command line, with --field KEY=text)."
+        elif self.path.suffix.lower() in _ROWS and not self.overlay and not _CONTENT & set(self.fields):
+            wanted = "the text"
+        if wanted:
+            has = ", ".join(self.columns[:30])[:600]
+            raise Undecided(
+                f"No column of {name} is known to hold {wanted}. It has: {has}.",
+                "--field COLUMN=id or --field COLUMN=text",
             )
         if doubtful := self.dates()[1]:
-            raise TarappError(
-                f"The date {doubtful!r} in {name} can be read with the day or the month first, and its other dates do "
-                "not settle it. Say which (on the command line, with --dates day-first or --dates month-first)."
+            raise Undecided(
+                f"The date {doubtful[:40]!r} in {name} can be read with the day or the month first, and its other dates do not settle it.",
+                "--dates day-first or --dates month-first",
             )
 
 

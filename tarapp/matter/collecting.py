@@ -121,8 +121,8 @@ def _by_date(matter: Matter, catalogue: Catalogue, active: Mask) -> Chart:
         lists = [numbers[places == at] for at in range(len(names))]
     bars = [
         (name, listed)
-        for name, listed in zip([*names, "None"], [*lists, undated], strict=True)
-        if len(listed) or name not in ("Earlier", "Later", "None")
+        for name, listed in zip([*names, "Undated"], [*lists, undated], strict=True)
+        if len(listed) or name not in ("Earlier", "Later", "Undated")
     ]
     counts, behind = [len(listed) for _, listed in bars], [listed for _, listed in bars]
     return Chart(

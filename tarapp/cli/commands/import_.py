@@ -1,12 +1,16 @@
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from tarapp.cli.common import PATH, emit, json_option, matter_argument, opened, run
 from tarapp.domain.errors import TarappError
 from tarapp.loadfile.fields import field_named
-from tarapp.loadfile.layout import Layout, propose
+from tarapp.loadfile.layout import Layout, Undecided, propose
+
+if TYPE_CHECKING:
+    from tarapp.matter.matter import Matter
 
 _FAULTS_SHOWN = 20
 _UNPRINTED = dict.fromkeys([*range(32), *range(127, 160)], " ")  # a load file must not drive the terminal
@@ -51,11 +55,25 @@ def command(
         emit([row for layout in every for row in _mapping(layout)], as_json)
         return
     for layout in every:
-        layout.check()
+        try:
+            layout.check()
+        except Undecided as error:
+            raise TarappError(f"{error} Use {error.option}.") from error
         if layout.note:
             click.echo(layout.note, err=True)
+    for source in [it for it, found in layouts.items() if not found and it.suffix.lower() in (".csv", ".tsv")]:
+        click.echo(
+            f"{source.name} names no text column, so it is one document. For one to a row, use --field COLUMN=text.",
+            err=True,
+        )
     with opened(path, create=True) as matter:
+        before = matter.catalogue.present
         totals = run(import_sources(matter, sources, custodian, passwords, layouts))
+        if not no_ocr:
+            read_waiting_scans(matter)
+        catalogue = matter.catalogue
+        added = catalogue.present & ~catalogue.fit(before)
+        totals = replace(totals, problems=int((added & ~catalogue.with_problem(None)).sum()))
         faults = deficiencies(matter) if every else []
     for fault in faults[:_FAULTS_SHOWN]:
         click.echo(
@@ -67,6 +85,16 @@ def command(
     if len(faults) > _FAULTS_SHOWN:
         click.echo(f"`tarapp deficiencies` lists all {len(faults):,}.", err=True)
     emit({**totals.named(), "already": totals.already, "updated": totals.updated, "deficiencies": len(faults)}, as_json)
+
+
+def read_waiting_scans(matter: "Matter") -> None:
+    from tarapp.ingest.ocr.tesseract import NoTesseract
+    from tarapp.matter.ocr import read_scans
+
+    try:
+        run(read_scans(matter))
+    except NoTesseract as error:
+        click.echo(error, err=True)
 
 
 def _adjusted(layout: Layout, fields: tuple[str, ...], dates: str | None, overlay: bool) -> Layout:

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import click
 
+from tarapp.cli.commands.import_ import read_waiting_scans
 from tarapp.cli.common import emit, json_option, matter_argument, opened, run
 
 
@@ -15,6 +16,7 @@ def command(path: Path, passwords: tuple[str, ...], as_json: bool) -> None:
 
     with opened(path, write=True) as matter:
         totals = run(retry_passwords(matter, passwords))
+        read_waiting_scans(matter)
         emit(
             {"opened": totals.updated, "documents": totals.documents, "encrypted": len(locked_documents(matter))},
             as_json,

@@ -125,8 +125,8 @@ def save_as(session: Session, title: str, name: str, job: Callable[..., Any], ki
 def list_items(session: Session, title: str, ids: Numbers, meaning: str = "") -> None:
     table = ItemTable(session, title)
     table.show_items(ids)
-    table.setMinimumSize(1000, 420)
     dialog = Dialog(session.window, f"{title}: {len(ids):,}", label(meaning, "secondary", wrap=True), table)
     dialog.buttons.insertWidget(0, button("Save as CSV…", table.save, "download-simple"))
     session.closing.connect(dialog.reject)
+    dialog.resize(1150, 580)
     dialog.open()

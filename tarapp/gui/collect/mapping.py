@@ -39,7 +39,6 @@ class MappingDialog(Dialog):
         self._session, self._then, self._layout = session, then, shown.layout
         self.choices: list[QComboBox] = []
         self._table = Table("Columns", ("Column", "Taken as", "First value"))
-        self._table.setMinimumSize(760, 290)
         self.has_header = QCheckBox("The first row names the columns", checked=shown.layout.has_header)
         self.overlay = QCheckBox("Update the documents that have these IDs, and add none", checked=shown.layout.overlay)
         self.order = QComboBox()
@@ -64,6 +63,7 @@ class MappingDialog(Dialog):
         self.has_header.toggled.connect(self._read_again)
         session.closing.connect(self.reject)
         self._closed = False
+        self.resize(820, 660)
         self._show(shown)
 
     def done(self, result: int) -> None:
@@ -78,7 +78,7 @@ class MappingDialog(Dialog):
             return
         self._layout = layout = shown.layout
         self._table.fill(
-            (name, " " * 52, example) for name, example in zip(layout.columns, shown.examples, strict=True)
+            (name, " " * 56, example) for name, example in zip(layout.columns, shown.examples, strict=True)
         )
         self.choices = [QComboBox(accessibleName=f"{name} is taken as") for name in layout.columns]
         for at, (choice, field) in enumerate(zip(self.choices, layout.fields, strict=True)):

@@ -12,7 +12,7 @@ from tarapp.domain.items import Disposition
 from tarapp.gui.charts import ChartView
 from tarapp.gui.collect.adding import add_load_file, add_sources
 from tarapp.gui.collect.lists import LongTable, list_items, save_as
-from tarapp.gui.collect.tabs import PROBLEMS, AccountTabs
+from tarapp.gui.collect.tabs import DEFICIENCIES, PROBLEMS, AccountTabs
 from tarapp.gui.collect.totals import MEANINGS, TotalsBar
 from tarapp.gui.dialogs import choose_file, choose_files, choose_folder
 from tarapp.gui.session import Session
@@ -49,8 +49,9 @@ class CollectStep(View):
         heading = row(
             label("Collect", "title"), None, more, button("Processing report…", self.save_report, "file-text"), *adding
         )
-        side = column(self.kinds, self.dates, spacing=12, grow=self.dates)
-        self.kinds.setMaximumHeight(215)
+        side = holder(column(self.dates, self.kinds, spacing=12, grow=self.dates))
+        self.kinds.setFixedHeight(7 * self.kinds.verticalHeader().defaultSectionSize())
+        self.tabs.currentChanged.connect(lambda tab: side.setVisible(tab not in (PROBLEMS, DEFICIENCIES)))
         body = row(self.tabs, side, spacing=16)
         body.setStretch(0, 3)
         body.setStretch(1, 2)

@@ -11,6 +11,7 @@ from tarapp.gui.collect.adding import password_box, run_import
 from tarapp.gui.collect.culling import CullDialog
 from tarapp.gui.collect.lists import ItemTable, LongTable, save_as
 from tarapp.gui.dialogs import Dialog, ask_text, form
+from tarapp.gui.ocr import ask_about_scans
 from tarapp.gui.session import Session
 from tarapp.gui.widgets import button, clear, column, holder, label, row
 from tarapp.loadfile.deficiencies import DEFICIENCY_COLUMNS
@@ -18,7 +19,7 @@ from tarapp.matter.collecting import TOTAL_COLUMNS, Account, Share, account, ren
 from tarapp.matter.culling import reverse_cull
 
 _WIDTHS = (0, 9.5, 10.5, 10, 10, 9, 9)
-_SOURCES, _CUSTODIANS, PROBLEMS, _CULLS, _DEFICIENCIES = range(5)
+_SOURCES, _CUSTODIANS, PROBLEMS, _CULLS, DEFICIENCIES = range(5)
 
 
 class AccountTabs(QTabWidget):
@@ -30,7 +31,7 @@ class AccountTabs(QTabWidget):
         self.custodians = LongTable("Custodians", ("Custodian", *TOTAL_COLUMNS), _WIDTHS)
         self.problems = ItemTable(session, "Problems")
         self.culls = LongTable("Culls", ("Reason", "Documents", "By", "On"), (0, 11, 16, 12))
-        self.deficiencies = LongTable("Deficiencies", DEFICIENCY_COLUMNS, (16, 6, 16, 14, 0))
+        self.deficiencies = LongTable("Deficiencies", DEFICIENCY_COLUMNS, (20, 7, 20, 16, 0))
         self.problems.hideColumn(0)
         self.problems.hideColumn(2)
         self._kinds_of_problem = row(spacing=2)
@@ -38,12 +39,15 @@ class AccountTabs(QTabWidget):
         hint = "Double-click a figure to list it."
         self._add("Sources", self.sources, hint, self._resume)
         self._add("Custodians", self.custodians, hint, button("Rename or merge…", self.rename, "pencil-simple"))
-        passwords = button("Try passwords…", self.try_passwords, "key")
+        remedies = (
+            button("Try passwords…", self.try_passwords, "key"),
+            button("Read scans…", partial(ask_about_scans, session), "scan"),
+        )
         self._add(
             "Problems",
             self.problems,
             "",
-            passwords,
+            *remedies,
             button("Save as CSV…", self.problems.save),
             above=self._kinds_of_problem,
         )
@@ -91,7 +95,7 @@ class AccountTabs(QTabWidget):
         )
         for at, count in enumerate(counts):
             self.setTabText(at, self.tabText(at).partition(" ")[0] + (f" ({count:,})" if count else ""))
-        self.setTabVisible(_DEFICIENCIES, any(source.layouts for source, _ in account.sources))
+        self.setTabVisible(DEFICIENCIES, any(source.layouts for source, _ in account.sources))
         if self.sources.chosen is None:
             self.sources.selectRow(next((at for at, (it, _) in enumerate(account.sources) if not it.finished), -1))
         self._name_resume()

@@ -1,6 +1,9 @@
 """The two lower layers of an Outlook store, after [MS-PST]: nodes in B-trees, and the heaps and tables inside them.
 
 Only the pages that lead to an item are read, so a store of any size opens at once.
+
+libpff is not used: its Python binding cannot open an email attached to an email, and raises nothing, and it gives
+no attachments of an appointment or a contact. tests/benchmarks/outlook_stores.py checks this reader against it.
 """
 
 import struct
