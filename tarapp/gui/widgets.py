@@ -187,4 +187,9 @@ class Table(QTableWidget):
                 item = QTableWidgetItem(shown)
                 item.setToolTip(tooltip(shown) if len(shown) > 30 else "")
                 self.setItem(at, place, item)
+        header = self.horizontalHeader()
+        header.setStretchLastSection(False)  # or the last column keeps its stretched width as its least
         self.resizeColumnsToContents()
+        for place in range(self.columnCount() - 1):
+            self.setColumnWidth(place, self.columnWidth(place) + 14)
+        header.setStretchLastSection(True)
