@@ -42,7 +42,8 @@ def format_original(matter: Matter, document: Document) -> "Job[Formatted]":
 
     yield Progress("Formatting")
     original = document.kind, matter.original(document), passwords(matter)
-    if len(original[1]) <= _QUICK and not document.problem:
+    # Even a small spreadsheet can fill the memory, with one cell in a far corner.
+    if len(original[1]) <= _QUICK and not document.problem and document.kind is not Kind.SPREADSHEET:
         return formatted(original)
     with Workers(1, seconds=60) as workers:
         running = workers.submit(formatted, [original])

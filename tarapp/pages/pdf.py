@@ -33,7 +33,9 @@ def is_garbled(text: str) -> bool:
 
 class PdfPages(Pages):
     def __init__(self, data: bytes, passwords: Sequence[str] = ()) -> None:
+        self._data = data
         self._document: Any = None
+        self._flattened: Any = None
         with _PDFIUM:
             for password in ("", *passwords):
                 try:
@@ -58,6 +60,22 @@ class PdfPages(Pages):
                     yield page
             except pdfium.PdfiumError as error:
                 raise UnreadablePages(f"Page {index + 1:,} of the PDF is damaged.") from error
+
+    @contextmanager
+    def _characters(self, index: int) -> Iterator[tuple[Any, Any]]:
+        """A page and its text. Stamps, typed notes and form values are drawn on it, so their words must have boxes."""
+        with self._page(index) as page:
+            if not _has_drawn_annotations(page):
+                with closing(page.get_textpage()) as characters:
+                    yield page, characters
+                return
+            if self._flattened is None:
+                self._flattened = pdfium.PdfDocument(self._data, password=self.password or None)
+                self._flattened.init_forms()
+            with closing(self._flattened[index]) as copy:
+                raw.FPDFPage_Flatten(copy, raw.FLAT_NORMALDISPLAY)
+            with closing(self._flattened[index]) as copy, closing(copy.get_textpage()) as characters:
+                yield page, characters
 
     def __len__(self) -> int:
         return self._count
@@ -86,14 +104,14 @@ class PdfPages(Pages):
 
     def survey(self, index: int) -> tuple[str, float, bool]:
         """Quickly: the page's text, the share of it that pictures cover, and whether anything else is drawn."""
-        with self._page(index) as page, closing(page.get_textpage()) as characters:
+        with self._characters(index) as (page, characters):
             text = characters.get_text_range().replace("\r\n", "\n").replace("\ufffe", "").replace("\x02", "")
             width, height = page.get_size()
             pictured, drawn = _pictures(page)
         return text, min(1, pictured / max(width * height, 1)), drawn
 
     def text(self, index: int) -> PageText:
-        with self._page(index) as page, closing(page.get_textpage()) as characters:
+        with self._characters(index) as (page, characters):
             handle = characters.raw
             codes = [raw.FPDFText_GetUnicode(handle, at) for at in range(characters.count_chars())]
             # One character for each of pdfium's, so that an offset finds its box.
@@ -114,11 +132,22 @@ class PdfPages(Pages):
 
     def close(self) -> None:
         with _PDFIUM:
-            if self._document is not None:
-                self._document.close()
-                self._document = None
+            for document in (self._document, self._flattened):
+                if document is not None:
+                    document.close()
+            self._document = self._flattened = None
 
     __del__ = close  # pypdfium2's own finaliser would not take the lock
+
+
+def _has_drawn_annotations(page: Any) -> bool:
+    for at in range(raw.FPDFPage_GetAnnotCount(page)):
+        annotation = raw.FPDFPage_GetAnnot(page, at)
+        kind = raw.FPDFAnnot_GetSubtype(annotation)
+        raw.FPDFPage_CloseAnnot(annotation)
+        if kind in (raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT, raw.FPDF_ANNOT_STAMP, raw.FPDF_ANNOT_WATERMARK):
+            return True
+    return False
 
 
 def _pictures(page: Any) -> tuple[float, bool]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tarapp.domain.items import Extraction, Kind, Problem
+from tarapp.domain.items import Extraction, Problem
 from tarapp.ingest.files.findings import Findings, Unreadable
 from tarapp.pages.base import LockedPages, UnreadablePages
 from tarapp.pages.opening import is_image, is_pdf
@@ -47,11 +47,6 @@ def _read(found: Findings, data: bytes, passwords: Sequence[str]) -> None:
         from tarapp.ingest.files.rtf import read_into
 
         read_into(found, data)
-    elif data.startswith(b"\xffWPC"):
-        found.kind = Kind.WORD
-        raise Unreadable(
-            Problem.UNSUPPORTED, "WordPerfect files are not read. Save it as PDF or Word, and import that."
-        )
     elif is_image(data):
         from tarapp.ingest.files.pictures import read_image
 

@@ -98,7 +98,7 @@ def _read_plain(found: Findings, file: Any, data: bytes, stream: bytes) -> None:
         ppt.read_asides(found, stream)
         pictured = [file.openstream("Pictures").read() if file.exists("Pictures") else b""]
     add_pictures(found, _pictures(b"".join(pictured)))
-    if len(data) < file.sectorsize * sum(link != olefile.FREESECT for link in file.fat):
+    if any(len(file.openstream(path).read()) < file.get_size(path) for path in file.listdir()):
         found.fail(Problem.INCOMPLETE, "The file is cut short. What is left has been read.")
 
 

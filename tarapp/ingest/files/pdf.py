@@ -31,6 +31,8 @@ def read_pdf(found: Findings, data: bytes, passwords: Sequence[str]) -> None:
         data = _mended(data)
         pages = PdfPages(data)
         found.fail(Problem.INCOMPLETE, "The PDF is damaged. What could be recovered has been read.")
+    if data.rfind(b"%%EOF") < data.rfind(b" obj"):
+        found.fail(Problem.INCOMPLETE, "The PDF is cut short. What is left has been read.")
     with pages:
         found.body = "".join(_page_text(found, pages, index) + PAGE_END for index in range(len(pages)))
         found.describe([("Pages", len(pages))])
@@ -121,7 +123,6 @@ def _read_attachments(found: Findings, pdf: pikepdf.Pdf) -> None:
 
 
 def _read_annotations(found: Findings, pdf: pikepdf.Pdf) -> None:
-    stamps: list[Any] = []
     for number, page in enumerate(pdf.pages, 1):
         for note in _listed(page.obj.get("/Annots")):
             kind = str(note.get("/Subtype"))
@@ -133,25 +134,6 @@ def _read_annotations(found: Findings, pdf: pikepdf.Pdf) -> None:
                 if not text and (rich := _text(note.get("/RC"))):
                     text = all_text(parse(rich.encode(), recover=True), " ")
                 found.add(Aside.ANNOTATIONS, text, f"Page {number}, {_text(note.get('/T'))}".rstrip(", "))
-                if kind in ("/Stamp", "/Watermark") or (kind == "/FreeText" and not text):
-                    stamps += (look["/N"] for look in _listed(note.get("/AP")) if isinstance(look.get("/N"), Stream))
-    for text in _drawn_text(stamps):
-        found.add(Aside.ANNOTATIONS, text)
-
-
-def _drawn_text(appearances: list[Any]) -> list[str]:
-    """A stamp's words are only in its drawing, so each is made a page and read as one."""
-    if not appearances:
-        return []
-    saved = io.BytesIO()
-    with pikepdf.new() as sheets:
-        for appearance in appearances:
-            page = sheets.add_blank_page(page_size=(5000, 5000))
-            page.Resources = Dictionary(XObject=Dictionary(Stamp=sheets.copy_foreign(appearance)))
-            page.Contents = sheets.make_stream(b"1 0 0 1 1000 1000 cm /Stamp Do")
-        sheets.save(saved)
-    with PdfPages(saved.getvalue()) as pages:
-        return [pages.survey(index)[0] for index in range(len(pages))]
 
 
 def _read_field(found: Findings, field: Any) -> None:

@@ -1,4 +1,8 @@
-"""RTF, with the comments, deletions, headers and embedded files that converters to plain text drop."""
+"""RTF.
+
+striprtf silently drops comments, footnotes, headers, text boxes and embedded files, and runs tracked deletions into the
+body. They share the body's fonts and code pages, so they cannot be picked out without reading the whole file.
+"""
 
 import codecs
 import re

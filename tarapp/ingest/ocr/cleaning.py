@@ -32,6 +32,13 @@ def evened(page: Image.Image) -> Image.Image | None:
     return page.point([min(255, max(0, (level - ink) * 255 // (background - ink))) for level in range(256)])
 
 
+def is_speckled(page: Image.Image) -> bool:
+    """Whether many dark dots stand alone, as on a fax."""
+    dark = np.asarray(page)[page.height // 3 : page.height // 2] < 128
+    alone = dark[1:-1, 1:-1] & ~(dark[:-2, 1:-1] | dark[2:, 1:-1] | dark[1:-1, :-2] | dark[1:-1, 2:])
+    return np.count_nonzero(alone) > 0.002 * dark.size
+
+
 def despeckled(page: Image.Image) -> Image.Image:
     return page.filter(ImageFilter.MedianFilter(3)).filter(ImageFilter.GaussianBlur(1))
 

@@ -9,7 +9,7 @@ from PIL import Image
 
 from tarapp.domain.pages import PageText, Word
 from tarapp.ingest.ocr import tesseract
-from tarapp.ingest.ocr.cleaning import Turned, despeckled, evened, slant
+from tarapp.ingest.ocr.cleaning import Turned, despeckled, evened, is_speckled, slant
 from tarapp.text.words import words
 
 _SPECKS = 0.002  # the share of a blank page that dust and punched holes may cover
@@ -54,6 +54,7 @@ class _Reader:
         page = evened(original)
         if page is None:
             return PageText(confidence=1)
+        page, other = (despeckled(page), page) if is_speckled(page) else (page, None)
         level = slant(page)
         best = self._attempt(page, level)
         mode = _WHOLE_PAGE
@@ -64,7 +65,7 @@ class _Reader:
                 if not best.is_good:
                     best = _better(best, self._attempt(page, level + turn, mode))
         if not best.is_good:
-            best = _better(best, self._attempt(despeckled(page), best.degrees))
+            best = _better(best, self._attempt(other or despeckled(page), best.degrees))
         if best.sure_letters or len(best.text.words) > 30 or (best.text.confidence or 0) > 0.9:
             return best.text
         return PageText(confidence=float(sum(page.histogram()[:128]) < _SPECKS * page.width * page.height))
