@@ -39,13 +39,15 @@ def command(
             raise TarappError("--error-rate and --seed need --no-window. In the window, set the rate below the charts.")
         context.obj(path, {"qrels": qrels, "topic": topic, "request": request, "keywords": keywords} if path else {})
         return
-    from tarapp.matter.demo.answers import FICTION, answers_of
+    from tarapp.matter.demo.answers import FICTION, answers_of, read_demo_scans
     from tarapp.matter.demo.building import demo_matter
     from tarapp.matter.demo.play import USUAL_ERROR, Play
     from tarapp.matter.demo.standing import standing_of
 
     matter, answers = (opened(path), None) if path else run(demo_matter())
     with matter:
+        if answers:
+            read_demo_scans(matter)
         answers = answers or answers_of(matter, qrels, topic, request, keywords)
         play = Play(matter, answers, USUAL_ERROR if error_rate is None else error_rate, seed)
         with play.matter:

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from tarapp.gui.dialogs import show_error
 from tarapp.gui.session import Session
-from tarapp.matter.demo.answers import Answers
+from tarapp.matter.demo.answers import Answers, read_demo_scans
 from tarapp.matter.demo.play import USUAL_ERROR, Play, Stage
 from tarapp.matter.demo.standing import Standing, standing_of
 from tarapp.matter.demo.turns import Turn, take_turn
@@ -30,7 +30,7 @@ class Director(QObject):
     def __init__(self, session: Session, answers: Answers):
         super().__init__(session)
         self._session = session
-        self.play = Play(session.matter, answers)
+        self.answers, self.play = answers, Play(session.matter, answers)
         self.turn: Turn | None = None
         self.standing: Standing | None = None
         self.speed, self.error = USUAL_SPEED, USUAL_ERROR
@@ -41,15 +41,20 @@ class Director(QObject):
         self._timer.timeout.connect(self._beat)
         session.closing.connect(self.pause)
         session.matter.closing.callback(lambda: self.play.close())
-        self.refresh()
+        if answers.fictional:  # its scans are read while the client reads about the case
+            self._do(lambda: standing_of(self.play), self._show)
+            self._do(partial(read_demo_scans, session.matter), lambda _: None)
+            self.restart(keep_yours=False)
+        else:
+            self.refresh()
 
     @property
     def playing(self) -> bool:
         return self._through is not None
 
     def refresh(self) -> None:
-        self._do(lambda: take_turn(self.play), self._show_turn)
         self._do(lambda: standing_of(self.play), self._show)
+        self._do(lambda: take_turn(self.play), self._show_turn)
 
     def call(self, responsive: bool) -> None:
         """One key is one call: it is ignored until the next document shows."""
@@ -69,11 +74,11 @@ class Director(QObject):
         self.switched.emit()
 
     def restart(self, keep_yours: bool) -> None:
-        def again(error: float) -> None:
-            self.play = self.play.again(error, keep_yours)
+        def again(answers: Answers, error: float) -> None:
+            self.play = self.play.again(answers, error, keep_yours)
 
         self.standing = None
-        self._do(partial(again, self.error), lambda _: None)
+        self._do(partial(again, self.answers, self.error), lambda _: None)
         self.refresh()
 
     def _beat(self) -> None:

@@ -52,16 +52,18 @@ class Figures(QWidget):
         super().__init__()
         self.rows: list[list[str]] = []
         self._cells: dict[tuple[int, int], tuple[QLabel, QLabel]] = {}
-        self._grid = QGridLayout(self, verticalSpacing=12, horizontalSpacing=12)
+        self._grid = QGridLayout(self)
+        self._grid.setSpacing(12)
         self._grid.setContentsMargins(0, 0, 0, 0)
 
     def show_rows(self, rows: list[list[str]]) -> None:
         self.rows = rows
         texts = {(at, place): text for at, line in enumerate(rows) for place, text in enumerate(line)}
         for at, place in sorted(texts.keys() - self._cells.keys()):
-            role = "section" if not at else "title" if place else ""
-            cell = self._cells[at, place] = label("", role, wrap=not place), label("", "small", wrap=True)
-            self._grid.addLayout(column(*cell, spacing=0), at, place, Qt.AlignmentFlag.AlignTop)
+            role = "section" if not at else "title" if place else "strong"
+            cell = self._cells[at, place] = label("", role), label("", "small")
+            cell[0].setContentsMargins(0, 0 if place or not at else 4, 0, 0)
+            self._grid.addLayout(column(*cell, None, spacing=0), at, place)
             self._grid.setColumnStretch(place, 1)
         for where, cell in self._cells.items():
             for line, text in zip(cell, texts.get(where, "").partition("\n")[::2], strict=True):

@@ -92,7 +92,7 @@ class TruthPage(Page):
         self._chart, self.claims, self._remark = ChartView(), Figures(), label("", "secondary", wrap=True)
         caution = label(FICTION * answers.fictional, "small", wrap=True)
         side = card(column(scrolling(column(self.claims, self._remark, None, caution, spacing=12)), margin=16))
-        below = evenly(side, self._chart)
+        below = evenly(side, self._chart, shares=(6, 5))
         self._waiting, self._pages = EmptyState(_CATCHING_UP, ""), QStackedWidget()
         self._pages.addWidget(self._waiting)
         self._pages.addWidget(

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtWidgets import QComboBox, QLineEdit
 
+from tarapp.domain.jobs import Job
 from tarapp.gui.demo.step import DemoStep
 from tarapp.gui.dialogs import Dialog, choose_file, form
 from tarapp.gui.lab.step import KEYWORDS_SETTING
 from tarapp.gui.session import Session
 from tarapp.gui.widgets import OneLine, button, label, row
 from tarapp.matter.demo.answers import Answers, answers_of, topics_in
-from tarapp.matter.demo.building import demo_matter
 from tarapp.matter.learning import request_of
 from tarapp.matter.matter import Matter
 
@@ -42,22 +42,29 @@ def start_demo(window: "Window", path: Path | None = None, **options: Any) -> No
     if path:
         window.open_matter(path, then=play_opened)
     elif not any(job.title == _JOB for job in window.tasks.jobs):
-        window.tasks.run(_JOB, demo_matter(), show)
+        window.tasks.run(_JOB, _fictional_matter(), show)
+
+
+def _fictional_matter() -> Job[tuple[Matter, Answers]]:
+    from tarapp.matter.demo.building import demo_matter  # slow to import, so not on the window's thread
+
+    return (yield from demo_matter())
 
 
 def play(session: Session, answers: Answers) -> None:
-    if session.window.workspace:
-        session.window.workspace.add_step("Demo", "presentation-chart", DemoStep(session, answers), "Ctrl+7")
+    if workspace := session.window.workspace:
+        if step := workspace.findChild(DemoStep):
+            step.play_other(answers)
+        else:
+            workspace.add_step("Demo", "presentation-chart", DemoStep(session, answers), "Ctrl+7")
         session.go("Demo")
 
 
 def ask_to_play(session: Session) -> None:
     matter, window = session.matter, session.window
-    if window.workspace and window.workspace.findChild(DemoStep):
-        session.go("Demo")
-        return
     chosen: list[Path] = []
-    source, topics = OneLine("This matter's own calls"), QComboBox(enabled=False)
+    source, topics = OneLine("This matter's own calls"), QComboBox()
+    topics.setEnabled(False)
     request, keywords = QLineEdit(request_of(matter)), QLineEdit(matter.setting(KEYWORDS_SETTING, ""))
     keywords.setPlaceholderText("A search to race against, such as: price OR bid*")
 

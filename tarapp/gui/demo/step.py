@@ -17,11 +17,12 @@ from tarapp.gui.session import Session
 from tarapp.gui.theme import theme
 from tarapp.gui.view import View
 from tarapp.gui.widgets import OneLine, button, column, holder, icon_button, label, row, tooltip
+from tarapp.matter.coding import CULLED, SEQUESTERED
 from tarapp.matter.demo.answers import Answers
-from tarapp.matter.demo.building import keep_calls
 from tarapp.matter.demo.outcome import Rates
 from tarapp.matter.demo.play import Stage
 from tarapp.matter.demo.standing import Standing
+from tarapp.matter.matter import DOCUMENTS
 
 PAGES = (CasePage, YourTurnPage, RacePage, SavingsPage, SamplePage, CertificatePage, TruthPage)
 _SPEEDS = {"1 a second": 1, "5 a second": 5, "25 a second": USUAL_SPEED, "100 a second": 100, "Fastest": FASTEST}
@@ -29,9 +30,11 @@ _ERROR = "The share of responsive documents that the reviewer misses. About as m
 
 
 class DemoStep(View):
+    watches = frozenset({DOCUMENTS, CULLED, SEQUESTERED})
+
     def __init__(self, session: Session, answers: Answers):
         super().__init__(session)
-        self.answers, self.director = answers, Director(session, answers)
+        self.director = Director(session, answers)
         self._built: dict[type[Page], Page] = {}
         self.tabs, self._stack = QTabBar(expanding=False), QStackedWidget()
         self.tabs.setAccessibleName("The tour")
@@ -39,11 +42,11 @@ class DemoStep(View):
             self.tabs.addTab(kind.name)
         self._title, self._words = OneLine("", "title"), label("", "secondary", wrap=True)
         self._add_controls()
-        badge = label("Fictional and model-written" if answers.fictional else "Simulated: nothing is saved", "warning")
+        self._badge = label("", "warning")
         present = icon_button(
             "projector-screen", "Presentation mode (F11)", partial(toggle_presentation, session.window)
         )
-        top = row(self.tabs, badge, present, grow=self.tabs)
+        top = row(self.tabs, self._badge, present, grow=self.tabs)
         bottom = row(self._transport, None, self.skip, self.explore, self.back, self.next)
         words = column(self._title, self._words, spacing=2)
         self.setLayout(column(top, words, self._stack, bottom, margin=14, spacing=10, grow=self._stack))
@@ -61,10 +64,10 @@ class DemoStep(View):
         """Each is built when it is first wanted, so that the demo opens sooner."""
         if kind not in self._built:
             makers: dict[type[Page], Callable[[], Page]] = {
-                CasePage: partial(CasePage, self.answers),
-                YourTurnPage: partial(YourTurnPage, self.session, self.director, self.answers),
-                RacePage: partial(RacePage, self.answers),
-                TruthPage: partial(TruthPage, self.answers, self._rates),
+                CasePage: partial(CasePage, self.director.answers),
+                YourTurnPage: partial(YourTurnPage, self.session, self.director, self.director.answers),
+                RacePage: partial(RacePage, self.director.answers),
+                TruthPage: partial(TruthPage, self.director.answers, self._rates),
             }
             self._built[kind] = makers.get(kind, kind)()
             self._stack.addWidget(self._built[kind])
@@ -97,13 +100,28 @@ class DemoStep(View):
         self.tabs.setCurrentIndex(0)
         self.director.restart(keep_yours=False)
 
+    def play_other(self, answers: Answers) -> None:
+        self.director.answers = answers
+        while self._built:
+            self._stack.removeWidget(page := self._built.popitem()[1])
+            page.deleteLater()
+        self.start_over()
+        self._turn_to()
+
+    def refresh(self) -> None:
+        """A play is of the documents as they were. One that has since been sequestered must not be shown."""
+        if self.director.play.played_on is not self.matter.coding.active:
+            self.director.restart(keep_yours=True)
+            self._play()
+
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():
             self.director.pause()
 
     def _add_controls(self) -> None:
         self.play = button("Pause", self.play_or_pause, "pause")
-        self.speed = QComboBox(accessibleName="Speed")
+        self.speed = QComboBox()
+        self.speed.setAccessibleName("Speed")
         self.speed.addItems(list(_SPEEDS))
         self.speed.setCurrentIndex(list(_SPEEDS.values()).index(USUAL_SPEED))
         self.speed.currentTextChanged.connect(lambda name: setattr(self.director, "speed", _SPEEDS[name]))
@@ -141,7 +159,7 @@ class DemoStep(View):
             self.go(1)
 
     def _explore(self) -> None:
-        self.session.tasks.write(lambda: keep_calls(self.director.play), lambda _: self.session.go("Lab"))
+        self.session.tasks.write(lambda: self.director.play.keep_calls(), lambda _: self.session.go("Lab"))
 
     def _change_error(self, percentage: int) -> None:
         """The review starts again, since all three ways must share one reviewer."""
@@ -177,7 +195,10 @@ class DemoStep(View):
         until = page.needs if page.plays is None else page.plays + 1
         self._transport.setVisible(racing)
         self.skip.setVisible(not racing)
-        self.explore.setVisible(last and self.answers.fictional)
+        self.explore.setVisible(last and self.director.answers.fictional)
+        self._badge.setText(
+            "Fictional and model-written" if self.director.answers.fictional else "Simulated: nothing is saved"
+        )
         self.back.setEnabled(at > 0)
         self.next.setText("Start the tour" if not at else "Start again" if last else "Next")
         self.play.setText("Pause" if playing else "Play")

@@ -1,6 +1,7 @@
 """The Lab's table, and its calibration curves."""
 
-from PySide6.QtWidgets import QComboBox
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QSizePolicy
 
 from tarapp.gui.charts import ChartView
 from tarapp.gui.lab.page import LabPage
@@ -19,9 +20,9 @@ class AccuracyPage(LabPage):
         super().__init__(session)
         self.running = False
         self.table, self._chart = Table("Classifiers", _COLUMNS), ChartView()
-        layout = column(self.table, self._chart, grow=self._chart)
-        layout.setStretchFactor(self.table, 100)  # every row, before the chart gets any room to spare
-        self.setLayout(layout)
+        self._chart.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
+        self.table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setLayout(column(self.table, self._chart, grow=self._chart))
         theme().changed.connect(self.redraw)
 
     def draw(self, comparison: Comparison) -> None:
@@ -31,17 +32,19 @@ class AccuracyPage(LabPage):
             state = "Failed" if name in comparison.failures else "Training…" if self.running else "Cancelled"
             return [name, state, "", "", "", comparison.failures.get(name, "")]
 
-        line = round(theme().size("body") * 1.85)
+        line = round(theme().size("body") * 1.75)
+        self.table.verticalHeader().setMinimumSectionSize(line)
         self.table.verticalHeader().setDefaultSectionSize(line)
         self.table.fill(map(cells, NAMES))
-        self.table.setMaximumHeight(line * len(NAMES) + self.table.horizontalHeader().sizeHint().height() + 16)
+        self.table.setFixedHeight(line * len(NAMES) + self.table.horizontalHeader().sizeHint().height() + 6)
         self._chart.show_chart(measure_chart(comparison))
 
 
 class CalibrationPage(LabPage):
     def __init__(self, session: Session):
         super().__init__(session)
-        self.which = QComboBox(accessibleName="Classifier")
+        self.which = QComboBox()
+        self.which.setAccessibleName("Classifier")
         self.which.addItems(["All classifiers", *NAMES])
         self.which.currentIndexChanged.connect(self.redraw)
         self.before, self.after = ChartView(session), ChartView(session)

@@ -28,6 +28,8 @@ class Histogram(ChartView):
         self.region.sigRegionChanged.connect(lambda: self.dragged.emit(*self.region.getRegion()))
         self.plot.addItem(self.region, ignoreBounds=True)
         self._reading.setProperty("role", "")
+        self._across.hide()
+        self.drawn.connect(self._legend.hide)  # the page says it once for all ten
         theme().changed.connect(self._colour)
         self._colour()
 
@@ -56,10 +58,9 @@ class BandPage(LabPage):
     def __init__(self, session: Session):
         super().__init__(session)
         self.histograms: dict[str, Histogram] = {}
-        self.low, self.high = (
-            QDoubleSpinBox(maximum=1, singleStep=0.05, value=end, accessibleName=name, keyboardTracking=False)
-            for end, name in zip(USUAL_BAND, ("Band from", "Band to"), strict=True)
-        )
+        self.low, self.high = (QDoubleSpinBox(maximum=1, singleStep=0.05, value=end) for end in USUAL_BAND)
+        self.low.setAccessibleName("Band from")
+        self.high.setAccessibleName("Band to")
         self.calibrated = QCheckBox("After calibration")
         self._summary = OneLine("", "secondary")
         self._grid = QGridLayout()
@@ -69,7 +70,10 @@ class BandPage(LabPage):
             self._grid.setRowStretch(at // _ACROSS, 1)
         ends = label("Send to review the scores from"), self.low, label("to"), self.high
         controls = row(*ends, self.calibrated, self._summary, grow=self._summary)
-        self.setLayout(column(controls, self._grid, grow=self._grid))
+        key = (
+            "Test documents by score: blue bars are responsive, and the orange beside them are not. Drag the grey band."
+        )
+        self.setLayout(column(controls, OneLine(key, "small"), self._grid, spacing=6, grow=self._grid))
         self._drawer = QTimer(self, interval=0)  # one chart a turn, since all ten at once would stall the window
         self._drawer.timeout.connect(self._draw_one)
         session.closing.connect(self._drawer.stop)
@@ -115,6 +119,6 @@ class BandPage(LabPage):
         sent = [trial.in_band(self.band, self.calibrated.isChecked()).sum() for trial in trials]
         if self.comparison and sent:
             self._summary.setText(
-                f"Drag the grey band on any chart. It sends from {min(sent):,} to {max(sent):,} of the "
+                f"This band sends from {min(sent):,} to {max(sent):,} of the "
                 f"{len(self.comparison.split.test):,} test documents, depending on the classifier."
             )

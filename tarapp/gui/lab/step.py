@@ -36,12 +36,15 @@ class LabStep(View):
         self.comparison: Comparison | None = None
         self._job: RunningJob | None = None
         self._calls_seen = 0
-        self.keywords = QLineEdit(self.matter.setting(KEYWORDS_SETTING, ""), accessibleName="Keywords to compare")
+        self.keywords = QLineEdit(self.matter.setting(KEYWORDS_SETTING, ""))
+        self.keywords.setAccessibleName("Keywords to compare")
         self.keywords.setPlaceholderText(
             "A search such as: price OR bid*. Leave it empty to have words picked for you."
         )
         self.keywords.returnPressed.connect(self.run)
-        self.seed = QSpinBox(maximum=9999, accessibleName="Split", toolTip="Another number gives another split.")
+        self.seed = QSpinBox(maximum=9999)
+        self.seed.setAccessibleName("Split")
+        self.seed.setToolTip("Another number gives another split.")
         self.start = button("Compare classifiers", self.run, "flask", "primary")
         self.stop = button("Cancel", self.cancel, "x")
         self._export = button("Export table…", self.export, "download-simple")

@@ -1,5 +1,6 @@
 """What a demo plays: the known answers, the request and a keyword search to compare with."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -7,8 +8,10 @@ import numpy as np
 
 from tarapp.domain.arrays import Mask
 from tarapp.domain.errors import TarappError
+from tarapp.domain.jobs import finish
 from tarapp.matter.learning import request_of
 from tarapp.matter.matter import Matter
+from tarapp.matter.ocr import read_scans
 from tarapp.matter.searching import find
 from tarapp.matter.simulation import read_answers
 
@@ -24,13 +27,13 @@ class Answers:
     request: str
     responsive: Mask
     keywords: str
-    hits: Mask  # with their families, as a keyword review reads them
     fictional: bool = False
 
 
-def keyword_hits(matter: Matter, keywords: str) -> Mask:
-    found = find(matter, keywords) if keywords.strip() else matter.catalogue.mask(())
-    return matter.catalogue.with_families(found) & matter.coding.active
+def read_demo_scans(matter: Matter) -> None:
+    """Without a working Tesseract, the fictional matter's few scans stay pictures."""
+    with suppress(TarappError):
+        finish(read_scans(matter))
 
 
 def topics_in(qrels: Path) -> list[str]:
@@ -42,6 +45,8 @@ def answers_of(
     matter: Matter, qrels: Path | None = None, topic: str = "", request: str = "", keywords: str = ""
 ) -> Answers:
     """From a qrels file or, without one, from the matter's own calls, which must cover every document with text."""
+    if keywords.strip():
+        find(matter, keywords)  # so that a mistyped search is refused now
     coding = matter.coding
     if qrels:
         if not topic and len(topics := topics_in(qrels)) != 1:
@@ -58,4 +63,4 @@ def answers_of(
         raise TarappError("No document under review is responsive, so a demo would have nothing to find.")
     background = "The answer for every document is known, but hidden from the ranking. Nothing done here is saved."
     request = request.strip() or request_of(matter)
-    return Answers(matter.name, background, request, responsive, keywords.strip(), keyword_hits(matter, keywords))
+    return Answers(matter.name, background, request, responsive, keywords.strip())

@@ -8,18 +8,15 @@ import numpy as np
 
 from tarapp.domain.arrays import Mask
 from tarapp.domain.jobs import Job, Progress
-from tarapp.matter.coding import CALL
-from tarapp.matter.demo.answers import Answers, keyword_hits
+from tarapp.matter.demo.answers import Answers
 from tarapp.matter.demo.mail import FULL_SIZE, ZONE, Mail, all_mail
 from tarapp.matter.demo.mailboxes import write_mailboxes
-from tarapp.matter.demo.play import Play
 from tarapp.matter.demo.source import the_case
 from tarapp.matter.importing import import_sources
 from tarapp.matter.learning import set_request
 from tarapp.matter.matter import SUFFIX, TIME_ZONE, Matter
 
 NAME = "Fictional demo"
-_KEPT = ("documents", "value", "how", "queue", "score")
 
 
 def demo_matter(path: Path | None = None, size: int = FULL_SIZE) -> Job[tuple[Matter, Answers]]:
@@ -35,23 +32,11 @@ def demo_matter(path: Path | None = None, size: int = FULL_SIZE) -> Job[tuple[Ma
         matter.ledger.replace(TIME_ZONE, {"zone": ZONE})
         yield from import_sources(matter, [mailboxes])
         set_request(matter, case.request)
-        hits = keyword_hits(matter, case.keywords)
         responsive = _responsive(matter, mail)
     except BaseException:
         matter.close()
         raise
-    return matter, Answers(case.title, case.background, case.request, responsive, case.keywords, hits, fictional=True)
-
-
-def keep_calls(play: Play) -> None:
-    """Copy a play's calls into the fictional matter, so that the other steps have something to show."""
-    assert play.answers.fictional
-    matter = play.matter.original_matter
-    with matter.ledger.lock:
-        coding, uncoded = matter.coding, matter.coding.uncoded
-        calls = (call for call in play.matter.ledger.of_kind(CALL) if uncoded[coding.numbers_of(call)].all())
-        payloads = [{name: call.payload[name] for name in _KEPT if name in call.payload} for call in calls]
-        matter.ledger.append_all([(CALL, payload, ()) for payload in payloads])
+    return matter, Answers(case.title, case.background, case.request, responsive, case.keywords, fictional=True)
 
 
 def _sweep_at_close(matter: Matter, folder: Path) -> None:

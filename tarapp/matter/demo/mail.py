@@ -41,12 +41,12 @@ def all_mail(size: int = FULL_SIZE) -> list[Mail]:
     random = Random(2023)
     story = _deck(scripts("story"), random)
     ordinary = [*scripts("everyday"), *scripts("decoys")]
-    once = [script for script in ordinary if not script.times] * 2
+    once = [script for script in ordinary if not script.times]
     share = min(1, size / FULL_SIZE)
     mail: list[Mail] = []
     for script in story[: round(len(story) * share)] + once[: round(len(once) * share)]:
         mail += _thread(script, random)
-    count, deck = len(mail) + sum(bool(message.attachment) for message in mail), []
+    count, deck = len(mail) + sum(bool(message.attachment) for message in mail), list[Script]()
     openings: set[str] = set()
     while count < size:
         deck = deck or _deck(ordinary, random)

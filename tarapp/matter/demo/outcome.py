@@ -91,16 +91,16 @@ def beside_the_truth(standing: Standing) -> list[list[str]]:
 
     A sample estimates what the reviewer would call responsive, so with a fallible reviewer there are two truths.
     """
-    table = [["", "The estimate", "The truth\nas the reviewer codes", "The truth\nby the answer key"]]
+    table = [["", "The estimate", "The truth\nas coded", "The truth\nby the key"]]
     if (sample := standing.elusion) and sample.finished:
         fewest, most = sample.stratum.bounds(ALPHA / 2)
         left = f"{sample.stratum.expected(True):,.0f}\n{fewest:,} to {most:,}"
-        table.append(["Missed in the unread pile", left, f"{sample.left_as_coded:,}", f"{sample.truly_left:,}"])
+        table.append(["Missed\nin the unread pile", left, f"{sample.left_as_coded:,}", f"{sample.truly_left:,}"])
         truths = sample.found / max(1, sample.found + sample.left_as_coded), sample.truly_found / standing.responsive
         estimate = f"{percent(sample.recall.estimate)}\n{sample.recall.range}"
-        table.append(["Recall when sampled", estimate, *map(percent, truths)])
+        table.append(["Recall\nwhen sampled", estimate, *map(percent, truths)])
     bound = f"{percent_down(standing.proof.bound)}\nor more" + ", certified" * standing.proof.certified
-    table.append(["Recall at the end", bound, percent(standing.recall_as_coded), percent(standing.true_recall())])
+    table.append(["Recall\nat the end", bound, percent(standing.recall_as_coded), percent(standing.true_recall())])
     if not has_mistakes(standing):
         table[0][2] = "The truth"
         return [line[:3] for line in table]
@@ -112,7 +112,8 @@ def error_words(standing: Standing) -> str:
     said = [f"You agreed with the answer key on {agreed} of {made}."] * bool(made)
     if has_mistakes(standing):
         said.append(
-            "A sample cannot see the reviewer's own mistakes. Neither can reading everything: that way, this reviewer "
+            "A sample measures what the reviewer would code responsive, and cannot see their mistakes. "
+            "Neither can reading everything: that way, this reviewer "
             f"would have reached a recall of {percent(standing.true_recall(EVERYTHING))}."
         )
     return " ".join(said)

@@ -3,6 +3,7 @@
 import secrets
 import time
 from enum import IntEnum
+from functools import cached_property
 from itertools import count
 from math import inf
 
@@ -11,11 +12,13 @@ import numpy as np
 from tarapp.domain.arrays import Mask
 from tarapp.domain.calls import Call
 from tarapp.domain.jobs import Job, Progress, finish
+from tarapp.matter.coding import CALL
 from tarapp.matter.demo.answers import Answers
 from tarapp.matter.learning import Learner, set_request
 from tarapp.matter.matter import Matter
 from tarapp.matter.queues import Queue, Served, WithoutText
 from tarapp.matter.review import Review
+from tarapp.matter.searching import find
 from tarapp.matter.validation.certificate import set_goal
 from tarapp.matter.validation.population import population_of
 from tarapp.matter.validation.ranked import ranked_gain
@@ -23,6 +26,7 @@ from tarapp.matter.validation.samples import Purpose
 from tarapp.matter.validation.sampling import Order, SampleQueue, draw_sample
 
 USUAL_ERROR = 0.05
+_KEPT = ("documents", "value", "how", "queue", "score")
 
 
 class Stage(IntEnum):
@@ -39,7 +43,8 @@ def reviewer_calls(responsive: Mask, active: Mask, error: float, seed: int) -> M
     would, at a usual richness, make most of their responsive calls wrong, which no real reviewer's are.
     """
     luck, others = np.random.default_rng(seed).random(len(active)), active & ~responsive
-    return (responsive & (luck >= error)) | (others & (luck < error * responsive.sum() / max(1, others.sum())))
+    calls: Mask = (responsive & (luck >= error)) | (others & (luck < error * responsive.sum() / max(1, others.sum())))
+    return calls
 
 
 class Play:
@@ -51,7 +56,7 @@ class Play:
         self.matter = rehearsal = matter.rehearsal()
         set_request(rehearsal, answers.request)
         self.active, fit = rehearsal.coding.active, rehearsal.catalogue.fit
-        self.responsive, self.hits = fit(answers.responsive) & self.active, fit(answers.hits) & self.active
+        self.responsive, self.played_on = fit(answers.responsive) & self.active, matter.coding.active
         self.calls = reviewer_calls(self.responsive, self.active, error, self.seed)
         self.review, self.learner = rehearsal.part(Review), rehearsal.part(Learner)
         self.stage = Stage.REVIEW
@@ -59,15 +64,23 @@ class Play:
         self.yours: list[tuple[int, bool]] = []  # calls made by a person, before the simulated reviewer took over
         self.sample = ""  # the elusion sample's name, once it is drawn
         self._begun, self._trained_at = Stage.REVIEW, -1
-        seeds = (f"{self.seed}-{at}" for at in count(1))
-        self._next_seed = self.review.mixer.rehearsal_seeds = lambda: next(seeds)
+        self._draws = count(1)
+        self.review.mixer.rehearsal_seeds = self._next_seed
 
-    def again(self, error: float, keep_yours: bool) -> "Play":
+    @cached_property
+    def hits(self) -> Mask:
+        """The keywords' hits with their families, as a keyword review reads them."""
+        catalogue, keywords = self.matter.catalogue, self.answers.keywords
+        found = catalogue.fit(find(self.matter.original_matter, keywords)) if keywords else catalogue.mask(())
+        return catalogue.with_families(found) & self.active
+
+    def again(self, answers: Answers, error: float, keep_yours: bool) -> "Play":
         """Close this one, and start afresh with other luck."""
         self.close()
-        play = Play(self.matter.original_matter, self.answers, error)
+        play = Play(self.matter.original_matter, answers, error)
         for number, responsive in self.yours if keep_yours else ():
-            play.code(play.review.open(number), responsive)
+            if play.active[number]:
+                play.code(play.review.queue.show(number), responsive)
         return play
 
     def code(self, served: Served, responsive: bool) -> None:
@@ -93,8 +106,21 @@ class Play:
             self.advance(50)
             yield Progress("Reading", len(self.order))
 
+    def keep_calls(self) -> None:
+        """Copy the calls into the fictional matter, so that the other steps have something to show."""
+        assert self.answers.fictional
+        matter = self.matter.original_matter
+        with matter.ledger.lock:
+            coding, uncoded = matter.coding, matter.coding.uncoded
+            calls = (call for call in self.matter.ledger.of_kind(CALL) if uncoded[coding.numbers_of(call)].all())
+            payloads = [{name: call.payload[name] for name in _KEPT if name in call.payload} for call in calls]
+            matter.ledger.append_all([(CALL, payload, ()) for payload in payloads])
+
     def close(self) -> None:
         self.matter.close()
+
+    def _next_seed(self) -> str:
+        return f"{self.seed}-{next(self._draws)}"
 
     def _read(self, served: Served) -> None:
         self.review.code(served, Call.RESPONSIVE if self.calls[served.number] else Call.NOT_RESPONSIVE)

@@ -96,7 +96,10 @@ def _of_coded(coding: Coding, coded: Numbers, test: Numbers) -> tuple[bool, str]
         return str(first.get("queue", "") if first.get("how") == How.READ else first.get("how"))
 
     if not (coding.unread & coding.catalogue.has_text).any():
-        return True, "Every document under review is coded, so the test documents are a random third of them."
+        return (
+            True,
+            "Every document in this matter is coded, so the test is a random third of it. It stands for nothing wider.",
+        )
     if all(route(number) == AtRandom.name for number in coded.tolist()):
         return True, "The documents were read in random order, so the test documents stand for the collection."
     routes = [route(number) for number in test.tolist()]

@@ -134,7 +134,8 @@ def _own_model(matter: Matter, split: Split, ended: Event) -> tuple[Scores, Scor
             model := Ranker(collection).update(chosen[yes], chosen[~yes], unread, wording, terms)
         ):
             raise TarappError("The model could not be trained on these documents.")
-        return np.nan_to_num(model.scores[numbers[judge]])
+        scores: Scores = np.nan_to_num(model.scores[numbers[judge]])
+        return scores
 
     return scored(score, split.training_responsive, split.folds, len(numbers))
 
