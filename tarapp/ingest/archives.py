@@ -68,7 +68,7 @@ def unpack(
         elif head.startswith(_SEVEN):
             _unpack_7z(file, out, passwords)
         else:
-            _untar(name, _COMPRESSED.get(head[:3], lambda plain: plain)(file), out)
+            _untar(name, _COMPRESSED[head[:3]](file) if head[:3] in _COMPRESSED else file, out)
     except _TooLarge:
         out.listing.problem = Problem.TOO_LARGE
         out.listing.detail = (
@@ -218,7 +218,7 @@ def _unpack_7z(file: IO[bytes], out: _Spool, passwords: Sequence[str]) -> None:
         written: list[Member] = []
         file.seek(0)
         try:
-            with py7zr.SevenZipFile(file, password=password) as archive:  # type: ignore[arg-type]
+            with py7zr.SevenZipFile(file, password=password) as archive:
                 listed = [member for member in archive.list() if not member.is_directory]
                 names = [member.filename for member in listed]
                 out.expect([member.uncompressed for member in listed])

@@ -10,7 +10,7 @@ from hashlib import sha256
 from tarapp.domain.items import Disposition, Extraction, Kind, Part, Problem
 from tarapp.ingest import limits
 from tarapp.ingest.archives import is_archive, may_be_archive, unpack
-from tarapp.ingest.entries import Listing, Unread
+from tarapp.ingest.entries import Listing, Span, Unread
 from tarapp.ingest.limits import Allowance
 from tarapp.ingest.reading import extract
 from tarapp.ingest.workers import Failure, begin_step
@@ -87,10 +87,11 @@ class Opener:
 
 def _parts(listing: Listing, spool: bytes) -> tuple[Part, ...]:
     return tuple(
-        Part(name, b"", found.detail)
-        if isinstance(found, Unread)
-        else Part(name, spool[found[1] : found[1] + found.size])  # type: ignore[misc,operator]
+        Part(name, spool[found.start : found.start + found.size])
+        if isinstance(found, Span)
+        else Part(name, b"", found.detail)
         for name, found in listing.members
+        if isinstance(found, Span | Unread)
     )
 
 

@@ -82,7 +82,8 @@ class Layout:
             )
         if doubtful := self.dates()[1]:
             raise Undecided(
-                f"The date {doubtful[:40]!r} in {name} can be read with the day or the month first, and its other dates do not settle it.",
+                f"The date {doubtful[:40]!r} in {name} can be read with the day or the month first, "
+                "and its other dates do not settle it.",
                 "--dates day-first or --dates month-first",
             )
 

@@ -25,6 +25,7 @@ from tarapp.matter.intake import Intake
 from tarapp.matter.matter import Matter
 from tarapp.matter.revising import overlay, unlock
 from tarapp.store.documents import with_source_ids
+from tarapp.store.intake import in_bulk
 from tarapp.store.sources import begin_source, finish_source, save_findings
 
 IMPORT = "import"
@@ -63,8 +64,7 @@ def import_sources(
         for layout in found:
             layout.check()
     locked = locked_documents(matter) if set(passwords) - set(known_passwords(matter)) else []
-    with _intake(matter, passwords) as intake:
-        intake.custodian = printable(custodian or "").strip() or None
+    with _intake(matter, passwords, printable(custodian or "").strip() or None) as intake:
         numbers = []
         for source, found in layouts.items():  # all are listed first, so that a cancelled one can be resumed
             path = printable(str(source.resolve()))
@@ -135,15 +135,15 @@ def retry_passwords(matter: Matter, passwords: Sequence[str]) -> Job[Totals]:
 
 
 @contextmanager
-def _intake(matter: Matter, passwords: Sequence[str]) -> Iterator[Intake]:
+def _intake(matter: Matter, passwords: Sequence[str], custodian: str | None = None) -> Iterator[Intake]:
     matter.require_whole("Importing")
     turn = matter.part(_turn)
     if not turn.acquire(blocking=False):
         raise TarappError("An import is already running. Wait until it ends, or cancel it.")
     try:
         matter.remember(_PASSWORDS, list(dict.fromkeys([*known_passwords(matter), *filter(None, passwords)])))
-        with Workers(seconds=limits.SECONDS, memory=limits.MEMORY) as workers:
-            intake = Intake(matter, workers, known_passwords(matter))
+        with Workers(seconds=limits.SECONDS, memory=limits.MEMORY) as workers, in_bulk(matter.store):
+            intake = Intake(matter, workers, known_passwords(matter), custodian)
             try:
                 yield intake
             except GeneratorExit:

@@ -6,7 +6,6 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, wait
 from contextlib import suppress
-from itertools import islice
 from typing import TypeVar
 
 from tarapp.domain.errors import TarappError
@@ -20,10 +19,11 @@ from tarapp.ingest.limits import Allowance
 from tarapp.ingest.sources import custodians_by_folder
 from tarapp.ingest.workers import Failure, Workers
 from tarapp.learn import features
+from tarapp.matter.coding import CALL
 from tarapp.matter.collecting import SOURCES
 from tarapp.matter.drafting import Task, crashed, draft_entry, kept, unread
 from tarapp.matter.matter import Matter
-from tarapp.store.intake import Arrival, save_arrivals, seen
+from tarapp.store.intake import Arrival, load_seen, save_arrivals
 
 T = TypeVar("T")
 _TASK_ENTRIES, _TASK_BYTES = 200, 2 << 20
@@ -34,11 +34,12 @@ _TRIES = 20  # attachments of one family that may each crash a worker
 
 
 class Intake:
-    def __init__(self, matter: Matter, workers: Workers, passwords: tuple[str, ...]):
+    def __init__(self, matter: Matter, workers: Workers, passwords: tuple[str, ...], custodian: str | None):
         self.counts: Counter[str] = Counter()
         self.done = self.total = 0
         self.source: int | None = None
-        self.custodian: str | None = None  # as it was given
+        self.custodian = custodian  # as it was given
+        self._seen = load_seen(matter.store, custodian)
         self.doing = "Importing"
         self._matter, self._workers, self._passwords = matter, workers, passwords
         self._batch: list[Arrival] = []
@@ -50,7 +51,7 @@ class Intake:
         return Progress(self.doing, self.done, max(self.total, self.done))
 
     def take(self, entries: Iterable[Entry], depth: int = 0, allowance: Allowance | None = None) -> Job[None]:
-        for group, future in self.drafted(self._unseen(entries)):
+        for group, future in self._drafted(self._unseen(entries)):
             for entry, result in zip(group, (yield from self.awaited(future)), strict=True):
                 arrival = (yield from self.recovered(entry, result)) if isinstance(result, Failure) else result
                 if arrival is None:
@@ -61,22 +62,20 @@ class Intake:
             yield self.progress
 
     def _unseen(self, entries: Iterable[Entry]) -> Iterator[Entry]:
-        remaining = iter(entries)
-        while some := list(islice(remaining, _TASK_ENTRIES)):
-            marks = [mark_of(it.content.key) if isinstance(it.content, Record) else it.stamp for it in some]
-            met = seen(self._matter.store, marks, self.custodian)
-            new = [entry for entry, mark in zip(some, marks, strict=True) if mark not in met]
-            self.counts["already"] += len(some) - len(new)
-            self.done += len(some) - len(new)
-            yield from new
+        for entry in entries:
+            if (mark_of(entry.content.key) if isinstance(entry.content, Record) else entry.stamp) in self._seen:
+                self.counts["already"] += 1
+                self.done += 1
+            else:
+                yield entry
 
-    def drafted(
+    def _drafted(
         self, entries: Iterable[Entry]
     ) -> Iterator[tuple[list[Entry], "Future[list[Arrival | Failure | None]]"]]:
         ahead: deque[tuple[list[Entry], Future[list[Arrival | Failure | None]]]] = deque()
         sizes: deque[int] = deque()
         for group, size in _grouped(entries):
-            while ahead and (len(ahead) > 4 * self._workers.count or sum(sizes) + size > _AHEAD_BYTES):
+            while ahead and (len(ahead) > 8 * self._workers.count or sum(sizes) + size > _AHEAD_BYTES):
                 sizes.popleft()
                 yield ahead.popleft()
             ahead.append((group, self._workers.submit(draft_entry, [Task(it, self._passwords, {}) for it in group])))
@@ -158,9 +157,15 @@ class Intake:
         return lambda name: owner_of(name.partition("/")[2] if wrapped else name)
 
     def _add(self, arrival: Arrival, size: int) -> None:
+        if arrival.identity in self._seen:  # only its time of change is new
+            self.counts["already"] += bool(arrival.drafts)
+            arrival = arrival._replace(identity=0, drafts=())
+        self._seen.update(filter(None, (arrival.identity, arrival.stamp)))
         self._batch.append(arrival)
         self._batch_bytes += size
-        shrink = _WHILE_CODING if self._matter.store.someone_is_coding else 1
+        # The store takes any event for a call, even the one that made the matter.
+        coding = self._matter.store.someone_is_coding and self._matter.ledger.of_kind(CALL)
+        shrink = _WHILE_CODING if coding else 1
         if len(self._batch) * shrink >= _BATCH_ENTRIES or self._batch_bytes * shrink >= _BATCH_BYTES:
             self.flush()
 

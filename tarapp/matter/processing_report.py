@@ -14,12 +14,12 @@ from tarapp.output.tables import csv_rows, write_csv
 
 _LISTED = 2000
 _METHOD = (
-    "Sources were only read. Each file's type was told by its content, and its original is kept under its SHA-256 hash.",
+    "Sources were only read. Each file's type was told by its content, and it is kept under its SHA-256 hash.",
     "Mail stores and archives are containers. Attachments and embedded files are documents of their parent's family.",
     "Duplicates were judged on whole families, across all custodians, and every custodian and path is kept. Emails "
-    "were compared on sender, recipients, blind copies, date, subject, body and attachments; other files on their bytes.",
+    "were compared on sender, recipients, blind copies, date, subject, body and attachments; files on their bytes.",
     "Rows of load files were never dropped as duplicates.",
-    "System files, links, digital signatures and logos in the body of an email were excluded, as was whatever was culled.",
+    "System files, links, digital signatures and emails' logos were excluded, as was whatever was culled.",
     "A file that could not be read in full is still a document, and is listed as a problem.",
 )
 

@@ -1,7 +1,8 @@
 """Writes what an import found. Everything slow was done beforehand, by a worker."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import orjson
@@ -17,15 +18,15 @@ _COLUMNS = (
     *("message_id", "answers", "detail", "hidden", "fields", "scanned_pages"),
 )
 _PLACE = ("number", "key", "parent", "family", "source_id", "source_path", "size", "original", "images")
-_ADD_DOCUMENT = (
-    f"INSERT INTO documents ({', '.join(_PLACE + _COLUMNS)}) VALUES ({', '.join('?' * len(_PLACE + _COLUMNS))})"
-)
-_FILL_STUB = f"UPDATE documents SET stub = 0, ({', '.join(_PLACE + _COLUMNS)}) = ({', '.join('?' * len(_PLACE + _COLUMNS))}) WHERE number = ?1"
+_NAMES, _VALUES = ", ".join(_PLACE + _COLUMNS), ", ".join("?" * len(_PLACE + _COLUMNS))
+_ADD_DOCUMENT = f"INSERT INTO documents ({_NAMES}) VALUES ({_VALUES})"
+_FILL_STUB = f"UPDATE documents SET stub = 0, ({_NAMES}) = ({_VALUES}) WHERE number = ?1"
 _ADD_ITEM = """INSERT INTO items (disposition, document, inside, source, detail, custodian, source_id, source_path)
                VALUES (?, ?, ?, ?, ?, ?, ?, ?)"""
 _ADD_CHUNK = "INSERT OR IGNORE INTO originals VALUES (?, ?, ?)"
 _ADD_MARKS = "INSERT OR IGNORE INTO seen SELECT value, ?, ? FROM json_each(?)"
 _CHUNKS_AT_ONCE = 4
+_JOURNAL_PAGES = 8000
 _PURGED, _TAKEN_BACK = 1, 2  # kinds of stub
 
 
@@ -34,7 +35,7 @@ class Body(NamedTuple):
 
     columns: tuple[Any, ...]
     text: bytes
-    index: tuple[str, ...]
+    words: tuple[str, ...]
     features: bytes
 
 
@@ -86,27 +87,35 @@ def _storable(text: str) -> str:
     return (text if text.isascii() else text.encode(errors="replace").decode()).replace("\0", "")
 
 
-def seen(store: Store, marks: Iterable[int], custodian: str | None) -> set[int]:
-    """Those already taken in. The same file given under another custodian is new, and becomes a duplicate."""
-    sql = """SELECT json_group_array(mark) FROM seen
-             WHERE mark IN (SELECT value FROM json_each(?)) AND custodian = coalesce(?, custodian)"""
-    return set(store.json(sql, [as_json(marks), custodian]))
+def load_seen(store: Store, custodian: str | None) -> set[int]:
+    """The marks of all that was taken in. The same file given under another custodian is new: a duplicate."""
+    return set(
+        store.json("SELECT json_group_array(mark) FROM seen WHERE custodian = coalesce(?, custodian)", [custodian])
+    )
+
+
+@contextmanager
+def in_bulk(store: Store) -> Iterator[None]:
+    """Let the journal grow between checkpoints, since each batch changes the same pages of the indexes."""
+    with store.exclusive() as db:
+        [(usual,)] = db.execute("PRAGMA wal_autocheckpoint").fetchall()
+        db.execute(f"PRAGMA wal_autocheckpoint = {_JOURNAL_PAGES}").fetchall()
+    try:
+        yield
+    finally:
+        with store.exclusive() as db:
+            db.execute(f"PRAGMA wal_autocheckpoint = {usual:d}").fetchall()
 
 
 def save_arrivals(
     store: Store, source: int | None, custodian: str | None, arrivals: Sequence[Arrival], version: int
 ) -> Counter[str]:
-    """Number and save these in order, all or none. Gives the count of each disposition, "problems" and "already"."""
-    met = seen(store, (arrival.identity for arrival in arrivals), custodian)
+    """Number and save these in order, all or none. Gives the count of each disposition, and of "problems"."""
     keys = [key for arrival in arrivals for draft in arrival.drafts for key in (draft.key, draft.parent) if key]
     batch = _Batch(store, source, keys)
     for arrival in arrivals:
-        if arrival.identity in met:
-            batch.counts["already"] += bool(arrival.drafts)
-        else:
-            met.add(arrival.identity)
-            batch.add(arrival, arrival.drafts)
-    marks = sorted(mark for arrival in arrivals for mark in (arrival.identity, arrival.stamp) if mark)
+        batch.add(arrival, arrival.drafts)
+    marks = [mark for arrival in arrivals for mark in (arrival.identity, arrival.stamp) if mark]
     batch.save_large_originals()
     with store.write() as db:
         batch.save(version)
@@ -226,4 +235,4 @@ class _Batch:
                     "INSERT OR REPLACE INTO texts VALUES (?, ?)", ((n, body.text) for n, body in self._bodies)
                 )
                 save_features(self._store, version, ((number, body.features) for number, body in self._bodies))
-                save_index(self._store, ((number, body.index) for number, body in self._bodies))
+                save_index(self._store, ((number, body.words) for number, body in self._bodies))

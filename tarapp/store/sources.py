@@ -39,7 +39,7 @@ def item_groups(store: Store) -> list[tuple[int | None, str, str, Numbers, Numbe
     """For each source, custodian and disposition: its items' ids, and their documents, or 0."""
     sql = """SELECT source, custodian, disposition, group_concat(id), group_concat(coalesce(document, 0))
              FROM items GROUP BY 1, 2, 3"""
-    return [(*row[:3], _numbers(row[3]), _numbers(row[4])) for row in store.rows(sql)]
+    return [(source, name, fate, _numbers(ids), _numbers(held)) for source, name, fate, ids, held in store.rows(sql)]
 
 
 def _numbers(listed: str) -> Numbers:

@@ -25,7 +25,7 @@ def differences(theirs, ours):
     for entry in theirs.record_sets[0].entries:
         if entry.value_type in (mapi.STRING, mapi.UNICODE, mapi.BINARY, mapi.TIME):
             yield ours.properties.binary(entry.entry_type) != (entry.data or b"")
-    if not isinstance(theirs, pypff.message):  # it offers no more of a contact or an appointment
+    if not isinstance(theirs, pypff.message):  # it offers no more of an item whose class it does not know
         return
     yield (theirs.recipients.number_of_recipients if theirs.recipients else 0) != len(ours.recipients)
     yield theirs.number_of_attachments != len(ours.attachments)

@@ -49,7 +49,10 @@ class CullDialog(Dialog):
         super().done(result)
 
     def _day(self, box: QCheckBox) -> QDateEdit:
-        day = QDateEdit(QDate.currentDate(), displayFormat="yyyy-MM-dd", calendarPopup=True, accessibleName=box.text())
+        day = QDateEdit(QDate.currentDate())
+        day.setDisplayFormat("yyyy-MM-dd")
+        day.setCalendarPopup(True)
+        day.setAccessibleName(box.text())
         day.setMinimumWidth(140)
         day.dateChanged.connect(lambda: box.setChecked(True))
         day.dateChanged.connect(self._count)
@@ -57,7 +60,8 @@ class CullDialog(Dialog):
         return day
 
     def _ticks(self, name: str, labels: list[str]) -> QListWidget:
-        listed = QListWidget(accessibleName=name)
+        listed = QListWidget()
+        listed.setAccessibleName(name)
         for text in labels:
             QListWidgetItem(text, listed).setCheckState(Qt.CheckState.Unchecked)
         listed.itemChanged.connect(self._count)
@@ -70,7 +74,7 @@ class CullDialog(Dialog):
         if self.by.currentIndex() == 2:
             return partial(held_only_by, matter, [self._names[at] for at in _ticked(self.custodians)])
         limits = (self.before, self.first), (self.after, self.last)
-        first, last = (date(*day.date().getDate()) if box.isChecked() else None for box, day in limits)  # type: ignore[misc]
+        first, last = (date(*day.date().getDate()) if box.isChecked() else None for box, day in limits)
         return partial(outside_dates, matter, first, last)
 
     def _count(self) -> None:

@@ -39,8 +39,10 @@ class MappingDialog(Dialog):
         self._session, self._then, self._layout = session, then, shown.layout
         self.choices: list[QComboBox] = []
         self._table = Table("Columns", ("Column", "Taken as", "First value"))
-        self.has_header = QCheckBox("The first row names the columns", checked=shown.layout.has_header)
-        self.overlay = QCheckBox("Update the documents that have these IDs, and add none", checked=shown.layout.overlay)
+        self.has_header = QCheckBox("The first row names the columns")
+        self.has_header.setChecked(shown.layout.has_header)
+        self.overlay = QCheckBox("Update the documents that have these IDs, and add none")
+        self.overlay.setChecked(shown.layout.overlay)
         self.order = QComboBox()
         self.order.addItems(list(_ORDERS))
         self._images, self._note = OneLine(), label("", "notice", wrap=True)
@@ -80,8 +82,9 @@ class MappingDialog(Dialog):
         self._table.fill(
             (name, " " * 56, example) for name, example in zip(layout.columns, shown.examples, strict=True)
         )
-        self.choices = [QComboBox(accessibleName=f"{name} is taken as") for name in layout.columns]
+        self.choices = [QComboBox() for _ in layout.columns]
         for at, (choice, field) in enumerate(zip(self.choices, layout.fields, strict=True)):
+            choice.setAccessibleName(f"{layout.columns[at]} is taken as")
             choice.addItems(_FIELDS)
             choice.setCurrentIndex(_FIELDS.index(field))
             choice.wheelEvent = lambda event: event.ignore()  # type: ignore[method-assign]  # scrolling must not remap

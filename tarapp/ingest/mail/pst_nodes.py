@@ -2,8 +2,8 @@
 
 Only the pages that lead to an item are read, so a store of any size opens at once.
 
-libpff is not used: its Python binding cannot open an email attached to an email, and raises nothing, and it gives
-no attachments of an appointment or a contact. tests/benchmarks/outlook_stores.py checks this reader against it.
+libpff is not used: its Python binding cannot open an email attached to an email, and raises nothing.
+tests/benchmarks/outlook_stores.py checks this reader against it.
 """
 
 import struct

@@ -56,7 +56,8 @@ CREATE TABLE IF NOT EXISTS sources (
     UNIQUE (path, custodian)
 ) STRICT;
 -- Hashes of what has been taken in, so that an import resumes, and a second one adds nothing.
-CREATE TABLE IF NOT EXISTS seen (mark INTEGER, custodian TEXT, source INTEGER, PRIMARY KEY (mark, custodian)) STRICT, WITHOUT ROWID;
+-- It has no index: hashes fall at random, so each batch would rewrite all of one.
+CREATE TABLE IF NOT EXISTS seen (mark INTEGER NOT NULL, custodian TEXT NOT NULL, source INTEGER) STRICT;
 
 CREATE TABLE IF NOT EXISTS deficiencies (
     path TEXT NOT NULL, load_file TEXT NOT NULL, line INTEGER NOT NULL, document TEXT NOT NULL, fault TEXT NOT NULL, detail TEXT NOT NULL

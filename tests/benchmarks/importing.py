@@ -1,0 +1,69 @@
+"""Times `tarapp import`, and checks that an import killed at random moments ends as an undisturbed one does.
+
+Usage: python tests/benchmarks/importing.py SOURCE... [--kills N]
+"""
+
+import argparse
+import json
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+TARAPP = [sys.executable, "-m", "tarapp"]
+
+
+def start(matter, sources):
+    command = [*TARAPP, "import", matter, *sources, "--no-ocr", "--json"]
+    return psutil.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+
+
+def measure(matter, sources):
+    began, peak, process = time.perf_counter(), 0, start(matter, sources)
+    while process.poll() is None:
+        with suppress(psutil.Error):
+            peak = max(peak, sum(one.memory_info().rss for one in (process, *process.children(recursive=True))))
+        time.sleep(0.1)
+    seconds = time.perf_counter() - began
+    print(json.loads(process.communicate()[0]))
+    print(f"{seconds:.1f} s, {peak >> 20:,} MB in all processes, and a file of {matter.stat().st_size >> 20:,} MB")
+    return seconds
+
+
+def contents(matter):
+    commands = ["documents", matter, "--text"], ["collection", matter, "--list", "all"], ["deficiencies", matter]
+    return [subprocess.check_output([*TARAPP, *command, "--json"]) for command in commands]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sources", nargs="+")
+    parser.add_argument("--kills", type=int, default=0)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        calm, killed = Path(folder, "calm.tarproj"), Path(folder, "killed.tarproj")
+        seconds = measure(calm, options.sources)
+        if not options.kills:
+            return
+        kills = 0
+        for _ in range(options.kills):
+            process = start(killed, options.sources)
+            time.sleep(random.uniform(0.2, 1 + 2 * seconds / options.kills))
+            if process.poll() is None:
+                process.kill()
+                kills += 1
+            process.communicate()
+        print("The last run added", json.loads(start(killed, options.sources).communicate()[0]))
+        subprocess.run([*TARAPP, "verify", killed], check=True, stdout=subprocess.DEVNULL)
+        same = contents(killed) == contents(calm)
+        print(f"After {kills} kills, the documents, text and items {'are the same' if same else 'DIFFER'}.")
+        sys.exit(not same)
+
+
+if __name__ == "__main__":
+    main()
