@@ -15,7 +15,8 @@ from numpy.typing import NDArray
 from tarapp.domain.arrays import Mask, Numbers
 from tarapp.domain.errors import TarappError, explain
 from tarapp.domain.jobs import Job, Progress, finish
-from tarapp.matter.matter import Matter
+from tarapp.matter.coding import SEQUESTERED
+from tarapp.matter.matter import DOCUMENTS, Matter
 from tarapp.store.caches import load_cache, save_cache
 from tarapp.store.connection import Store
 from tarapp.store.contents import load_texts
@@ -27,9 +28,10 @@ T = TypeVar("T")
 
 
 class _Shelf:
-    def __init__(self, _: Matter):
-        self.ready: dict[str, tuple[str, Any]] = {}
+    def __init__(self, matter: Matter):
+        self.ready: dict[tuple[str, str], Any] = {}  # by name and stamp; None where nothing good was saved
         self.turns: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
+        matter.subscribe(lambda changes: self.ready.clear() if changes & {DOCUMENTS, SEQUESTERED} else None)
 
 
 class Derived(Generic[T]):
@@ -46,13 +48,11 @@ class Derived(Generic[T]):
         """What was kept, without working anything out."""
         matter = matter.original_matter
         ready, stamp = matter.part(_Shelf).ready, _stamp(matter)
-        if ready.get(self._name, ("",))[0] != stamp:
-            ready.pop(self._name, None)
+        found: T | None = ready.get((self._name, stamp))
+        if (self._name, stamp) not in ready:
             saved = load_cache(matter.store, self._name)
-            if not saved or str(saved.pop("stamp")) != stamp:
-                return None
-            ready[self._name] = stamp, self._wrap(saved)
-        found: T = ready[self._name][1]
+            good = self._wrap(saved) if saved and str(saved.pop("stamp")) == stamp else None
+            found = ready.setdefault((self._name, stamp), good)
         return found
 
     def get(self, matter: Matter, *extra: object, afresh: bool = False) -> Job[T]:
@@ -74,7 +74,7 @@ class Derived(Generic[T]):
                 if stamp == _stamp(matter):
                     save_cache(matter.store, self._name, {**arrays, "stamp": stamp})
             found = self._wrap(arrays)
-            shelf.ready[self._name] = stamp, found
+            shelf.ready[self._name, stamp] = found
         finally:
             turn.release()
         matter.announce(DERIVED)

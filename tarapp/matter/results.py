@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from tarapp.domain.arrays import Mask, Numbers
+from tarapp.domain.catalogue import NO_DATE
 from tarapp.domain.documents import Document
 from tarapp.domain.jobs import Job
 from tarapp.domain.query import Zone
@@ -38,7 +39,10 @@ def results(matter: Matter, query: str, order: str = "id", descending: bool = Fa
     coding = matter.coding
     found = coding.catalogue.fit(found) & coding.visible
     counted = coding.catalogue.with_families(found) & coding.visible, found & coding.culled, unsearchable(coding)
-    return Results(query, found, listed(matter, found, order, descending), *(int(mask.sum()) for mask in counted))
+    numbers = listed(matter, found, order, descending)
+    if order == "date":  # undated documents go last either way
+        numbers = numbers[(matter.catalogue.dates[numbers] == NO_DATE).argsort(kind="stable")]
+    return Results(query, found, numbers, *(int(mask.sum()) for mask in counted))
 
 
 def hits(matter: Matter, query: str, numbers: Numbers) -> Iterator[Hit]:

@@ -15,11 +15,11 @@ NOT_A_SAMPLE = "The coded documents are not a random sample, so these figures de
 
 
 def term_table(report: TermReport, with_coding: bool) -> Table:
-    columns = ["Term", "Hits", "With family", "Unique hits", "Coded", "Responsive", "Precision"]
+    columns = ["Term", "Hits", "With family", "Unique hits", "Coded", "Responsive", "Precision, %"]
     rows = [
         [
             *(count.term, len(count.hits), count.with_family, len(count.unique), count.coded, count.responsive),
-            "" if count.precision is None else f"{count.precision:.0%}",
+            None if count.precision is None else round(100 * count.precision),
         ]
         for count in (*report.terms, report.total)
     ]
@@ -48,9 +48,9 @@ def contest_table(report: TermReport) -> Table | None:
     rows: list[list[object]] = []
     for name, alone in (("The terms", contest.terms_only), ("The classifier", contest.classifier_only)):
         found = contest.both + alone
-        precision = f"{found / contest.picks:.0%}" if contest.picks else ""
+        precision = round(100 * found / contest.picks) if contest.picks else None
         rows.append([name, contest.picks, found, precision, report.responsive - found, alone])
-    return Table(["Method", "Picked", "Responsive", "Precision", "Missed", "Found by it alone"], rows)
+    return Table(["Method", "Picked", "Responsive", "Precision, %", "Missed", "Found by it alone"], rows)
 
 
 def contest_note(report: TermReport) -> str:

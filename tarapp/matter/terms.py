@@ -110,7 +110,10 @@ def _contest(matter: Matter, coding: Coding, hit: Mask, yes: Mask, no: Mask) -> 
     yield Progress("Comparing with the classifier", 0, _FOLDS)
     catalogue = coding.catalogue
     collection, scores = collection_of(matter, catalogue), np.full(catalogue.size, np.nan, np.float32)
-    folds, usable = catalogue.keys[catalogue.families] % np.uint64(_FOLDS), coding.register(HELD_OUT).where(None)
+    folds, usable = (
+        (catalogue.keys[catalogue.families] % _FOLDS).astype(np.int64),
+        coding.register(HELD_OUT).where(None),
+    )
     for fold in range(_FOLDS):
         tested = (yes | no) & (folds == fold)
         known = (np.flatnonzero(calls & usable & ~tested) for calls in (yes, no))
@@ -118,4 +121,4 @@ def _contest(matter: Matter, coding: Coding, hit: Mask, yes: Mask, no: Mask) -> 
             scores[tested] = model.scores[tested]
         yield Progress("Comparing with the classifier", fold + 1, _FOLDS)
     coded = catalogue.key_order[(yes | no)[catalogue.key_order]]
-    return contest(hit[coded], scores[coded], yes[coded])
+    return contest(hit[coded], scores[coded], folds[coded], yes[coded])

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 MOST_CHARACTERS = 100_000
 MOST_DISTANCE = 100_000
 _DEEPEST = 220
-_PLAIN = re.compile(r'"[a-zA-Z0-9 ]*[a-zA-Z0-9]"|(?!(?i:and|or|not)$)[a-zA-Z0-9]+\*?')
+_PLAIN = re.compile(r'"[a-zA-Z0-9 ]*[a-zA-Z0-9]"|(?!(?i:and|or|not)$)[a-zA-Z0-9]+[*!]?')
 _STAMP = re.compile(r"[a-z][a-z_-]*(?:0\d{2,14}|\d{6,15})", re.IGNORECASE)  # the look of a Bates or control number
 _WILDCARD = re.compile(r"([*?=])")
 
@@ -25,7 +25,7 @@ def parse(query: str) -> Query:
     if len(query) > MOST_CHARACTERS:
         raise QueryError(f"A search may have {MOST_CHARACTERS:,} characters at most.", query, MOST_CHARACTERS, 0)
     if _PLAIN.fullmatch(query) and not _STAMP.fullmatch(query):  # the parser would take longer than the index
-        return Phrase(tuple(query.strip('"').lower().split()))
+        return Phrase(tuple(query.strip('"').replace("!", "*").lower().split()))
     from tarapp.search.grammar import syntax_of
 
     return _Builder(query).build(syntax_of(query), Zone.ANYWHERE, 0)

@@ -9,6 +9,7 @@ from tarapp.text.highlights import Span
 _FIELD = "from|sent|sent by|date|to|cc|bcc|reply-to|importance|attachments|de|von|à|an|para|envoyé|gesendet|enviado"
 _SUBJECT = re.compile(r"\*?(?:subject|subj|objet|betreff|asunto) ?:\*?(.*)", re.IGNORECASE)
 _HEADER = re.compile(rf"\*?(?:{_FIELD}) ?:|please respond", re.IGNORECASE)
+_RUN_ON = re.compile(r"\scc:.{0,3000}?\sSubject:(.*)")  # a header that lost its line breaks
 _SENDER = re.compile(r"\*?(?:from|de|von) ?:", re.IGNORECASE)
 _RULE = re.compile(
     r"-{2,} ?(?:original (?:message|appointment)|forwarded (?:by|message)"
@@ -95,6 +96,9 @@ def _headers(lines: list[str]) -> dict[int, tuple[int, str]]:
             while last + 1 < len(lines) and _HEADER.match(lines[last + 1]):
                 last += 1
             headers[first], floor = (last, subject[1].strip()), last + 1
+        elif "Subject:" in line and (run_on := _RUN_ON.search(line)):
+            first = at - (at > floor and bool(_TIME.search(lines[at - 1])))
+            headers[first], floor = (at, run_on[1].strip()), at + 1
         elif _RULE.match(line):
             wrapped = at + 1 < len(lines) and bool(_DASHES.match(lines[at + 1]))
             headers[at], floor = (at + wrapped, ""), at + wrapped + 1
@@ -116,7 +120,7 @@ def _header_start(lines: list[str], subject: int, floor: int) -> int | None:
         elif first is not None and len(line) < 150 and _TIME.search(line):
             named_above = at > floor and _TIME.match(line) and 0 < len(lines[at - 1]) < 80
             return at - bool(named_above)
-        elif not line or gap:
+        elif (not line or gap) and at < subject - 1:  # a long list of recipients may end in an empty line
             gap += 1 if not line else 2
             if gap > 2:
                 break

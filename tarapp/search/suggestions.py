@@ -9,7 +9,7 @@ import Stemmer
 
 from tarapp.domain.arrays import Mask
 from tarapp.domain.query import Query, phrases_of, stem_of
-from tarapp.search.vectors import Vectors
+from tarapp.search.vectors import Vectors, common_words
 from tarapp.search.vocabulary import Vocabulary
 from tarapp.text.words import words
 
@@ -26,7 +26,7 @@ class Relation(StrEnum):
     RELATED = "related"
     CODE_WORD = "possible code word"  # it is used in the same way, but hardly ever in the same documents
     VARIANT = "other form"
-    MISSPELLING = "misspelling"
+    MISSPELLING = "possible misspelling"
     ANSWER = "answer"
 
 
@@ -45,9 +45,7 @@ def seeds_of_search(query: Query) -> list[str]:
 
 
 def seeds_of_request(request: str) -> list[str]:
-    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
-
-    common = {*ENGLISH_STOP_WORDS, *_BOILERPLATE.split()}
+    common = {*common_words(), *_BOILERPLATE.split()}
     said = (word for word in words(request) if not word.isdigit() and (len(word) > 2 or not word.isascii()))
     return list(dict.fromkeys(word for word in said if word not in common))
 
@@ -70,7 +68,11 @@ def suggest(
             relation = Relation.VARIANT
         elif misspelt:
             relation = Relation.MISSPELLING
-        elif (closeness or 0) >= _CLOSE and beside <= _SELDOM * min(documents, int(found[seed].sum())):
+        elif (
+            (closeness or 0) >= _CLOSE
+            and vectors.knows(seed)
+            and beside + 0.5 <= _SELDOM * min(documents, int(found[seed].sum()))
+        ):
             relation = Relation.CODE_WORD
         else:
             relation = Relation.RELATED
@@ -81,7 +83,11 @@ def suggest(
     if points:
         closeness = vectors.points @ np.array(list(points.values())).T
         # Close to one seed, and in keeping with the rest.
-        for term, _ in vectors.nearest((closeness.max(1) + closeness.mean(1)) / 2, count * 4, {*seeds, *slips}):
+        for term, _ in vectors.nearest(
+            (closeness.max(1) + closeness.mean(1)) / 2,
+            count * 4,
+            {*seeds, *slips, *" ".join(seeds).split(), *common_words()},
+        ):
             seed = max(points, key=lambda seed: float(points[seed] @ vectors.point(term)))  # type: ignore[operator]
             if len(listed) < count and (made := weigh(term, seed, False)).new_documents:
                 listed.append(made)

@@ -51,9 +51,11 @@ def count_terms(
     return [counted(term, numbers) for term, numbers in hits.items()], counted("Any term", np.flatnonzero(times))
 
 
-def contest(hit: Mask, scores: Scores, responsive: Mask) -> Contest:
+def contest(hit: Mask, scores: Scores, folds: Numbers, responsive: Mask) -> Contest:
     """Each array has an entry for every coded document, in an order that has nothing to do with its call."""
     picked = np.zeros(len(hit), bool)
-    picked[np.argsort(-np.fmax(scores, -1), kind="stable")[: hit.sum()]] = True
+    for fold in np.unique(folds):  # each was scored by its own model, whose scale differs from the others'
+        members = np.flatnonzero(folds == fold)
+        picked[members[np.argsort(-np.fmax(scores[members], -1), kind="stable")[: hit[members].sum()]]] = True
     cells = hit & picked, hit & ~picked, ~hit & picked, ~hit & ~picked
     return Contest(int(hit.sum()), *(int((cell & responsive).sum()) for cell in cells))

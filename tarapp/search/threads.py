@@ -18,7 +18,7 @@ from tarapp.text.words import words
 _OPENING = 24  # words that, with the subject, tell one message from another
 _TELLING = 60  # words that do so when the subject has changed
 _RUN = 4
-_DEEPEST = 6  # quoted messages tried in looking for the one that an email answers
+_DEEPEST = 30  # quoted messages tried in looking for the one that an email answers
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +64,8 @@ def find_threads(size: int, by_date: Numbers, read: Callable[[Numbers], Iterator
                 other = holders.get(mark) or citers.setdefault(mark, email.number)
                 joins.append((email.number, other))
         for mark, sure in own:
-            if sure and (other := holders.get(mark) or citers.get(mark, 0)):  # a copy, or a clock that was wrong
+            # It is a copy of an earlier email, or a wrong clock put it after its own reply.
+            if other := holders.get(mark, 0) * sure if mark in holders else citers.get(mark, 0):
                 joins.append((email.number, other))
             holders[mark] = email.number
         if not done % 500:
@@ -103,6 +104,8 @@ def _marks(email: Email) -> tuple[list[tuple[int, bool]], list[tuple[int, bool]]
 
     own = [(_mark(name), True) for name in _ids(email.message_id)] + list(of_text(0, subject))
     own.append((_mark(email.sender.lower(), email.date, subject, said[0][:_TELLING]), True))
+    if len(said[0]) >= _OPENING:  # one announcement, as it reached different people
+        own.append((_mark(email.date // 86400, subject, said[0]), True))
     cited = [(_mark(name), True) for name in reversed(_ids(email.references))]
     for at, message in enumerate(held[1 : _DEEPEST + 1], 1):
         quoted_subject = words(topic(message.subject))

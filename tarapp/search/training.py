@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from tarapp.domain.jobs import Job, Progress
 from tarapp.search.quotes import messages
-from tarapp.search.vectors import Vectors
+from tarapp.search.vectors import Vectors, common_words
 from tarapp.text.words import words
 
 MOST_WORDS = 30_000_000  # beyond this, the rest of the texts are left unread
@@ -72,16 +72,14 @@ def _read(texts: Iterable[str], total: int) -> Job[tuple[list[str], Codes]]:
 
 def _with_phrases(terms: list[str], codes: Codes) -> Codes:
     """Joins pairs that are far commoner than chance, by normalised mutual information, and adds them to `terms`."""
-    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
-
-    size, frequency = len(terms), np.bincount(codes, minlength=len(terms))
-    content = np.array([term not in ENGLISH_STOP_WORDS and (len(term) > 1 or not term.isascii()) for term in terms])
+    size, frequency, common = len(terms), np.bincount(codes, minlength=len(terms)), common_words()
+    content = np.array([term not in common and (len(term) > 1 or not term.isascii()) for term in terms])
     content &= frequency >= 10
     starts = np.flatnonzero(content[codes[:-1]] & content[codes[1:]])
     pairs, which, counts = np.unique(codes[starts] * np.int64(size) + codes[starts + 1], False, True, True)
     firsts, seconds = np.divmod(pairs, size)
     chance = frequency[firsts] * frequency[seconds] / max(len(codes), 1)
-    strong = (counts >= 10) & (np.log(counts / chance) > 0.55 * np.log(len(codes) / counts))
+    strong = (counts >= 10) & (np.log(counts / chance) > 0.45 * np.log(len(codes) / counts))
     terms += [f"{terms[first]} {terms[second]}" for first, second in zip(firsts[strong], seconds[strong], strict=True)]
     starts, joined = starts[strong[which]], (size - 1 + strong.cumsum())[which[strong[which]]]
     apart = np.diff(starts, prepend=-2) > 1

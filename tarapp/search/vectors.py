@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 
 import numpy as np
+import Stemmer
 from numpy.typing import NDArray
 
 from tarapp.domain.errors import TarappError
@@ -24,8 +25,11 @@ class Vectors:
         self.points = _unit(points.astype(np.float32))
         self._places = {term: at for at, term in enumerate(terms)}
 
+    def knows(self, term: str) -> bool:
+        return term in self._places
+
     def point(self, term: str) -> Point | None:
-        """A phrase lies amid its words, and a wildcard amid the commonest that it stands for."""
+        """A phrase lies amid its words, a wildcard amid what it stands for, and a rare word amid its other forms."""
         if term in self._places:
             return _unit(self.points[self._places[term]])
         if " " in term:
@@ -35,7 +39,10 @@ class Vectors:
             parts = [self.points[at] for at, word in enumerate(self.terms) if " " not in word and pattern.match(word)]
             parts = parts[:5]
         else:
-            parts = []
+            stem = Stemmer.Stemmer("english", 0).stemWord
+            root = stem(term)
+            forms = (at for at, word in enumerate(self.terms) if word.startswith(root[:-1]) and stem(word) == root)
+            parts = [self.points[at] for at in forms]
         return _unit(np.sum(parts, axis=0)) if parts else None
 
     def nearest(self, closeness: Point, count: int, apart_from: Collection[str] = ()) -> list[tuple[str, float]]:
@@ -65,6 +72,13 @@ class Vectors:
         flat = flattener.fit_transform(np.array(list(known.values())))
         flat = (flat - flat.min(0)) / np.maximum(np.ptp(flat, axis=0), 1e-9)
         return dict(zip(known, map(tuple, flat.tolist()), strict=True))
+
+
+def common_words() -> frozenset[str]:
+    """Words that only hold a sentence together. The usual list has some that are the very subject of lawsuits."""
+    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
+    return frozenset(ENGLISH_STOP_WORDS) - {"amount", "bill", "fire", "interest", "mill", "mine", "system"}
 
 
 def arithmetic(question: str) -> list[tuple[int, str]] | None:

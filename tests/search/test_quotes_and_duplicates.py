@@ -20,6 +20,8 @@ from tarapp.search.quotes import messages, own_text, quoted_spans
         "\tAnn Lee\n\t03/03/2001 09:00 AM\n\t\t \n\t\t To: Bob\n\t\t cc: \n\t\t Subject: Lunch\n\nShall we meet?",
         "------- Forwarded by Bob on 03/03/2001 \n09:10 AM ---------------------------\n\n\n"
         "Ann <ann@example.com> on 03/03/2001 09:00:00 AM\nTo: Bob\ncc:\nSubject: Lunch\n\n\nShall we meet?",
+        "Ann Lee\n03/03/2001 09:00\nTo: Bob\ncc: Cy,\nDee\n\nSubject: Lunch\n\nShall we meet?",
+        "Ann Lee 03/03/2001 09:00 AM  To: Bob  cc:   Subject: Lunch\n\nShall we meet?",
         "On 3 March 2025, Ann <ann@example.com> wrote:\n> Shall we meet?",
         "On Mon, Mar 3, 2025 at 9:00 AM Ann Lee <\nann@example.com> wrote:\n\n> Shall we meet?",
     ],

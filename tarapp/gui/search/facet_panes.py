@@ -60,7 +60,11 @@ class FacetList(QTreeWidget):
             heading.setSizeHint(0, QSize(0, round(theme().size("body") * 2.2)))
             shown = counts[: _MOST if field in self._unfolded else _FIRST]
             for name, count in shown:
-                self._add(name.capitalize() if field is Field.TYPE else name, f"{count:,}", with_value(field, name))
+                self._add(
+                    name.capitalize().replace("Pdf", "PDF") if field is Field.TYPE else name,
+                    f"{count:,}",
+                    with_value(field, name),
+                )
             if len(counts) > _FIRST:
                 more = "Fewer" if field in self._unfolded else f"{len(counts) - _FIRST:,} more…"
                 self._add(more, "", str(field)).setForeground(0, theme().colour("accent"))

@@ -101,6 +101,8 @@ class KinDialog(Dialog):
         self.table.activated.connect(self._open)
         self.table.selectRow([member.document.number for member in kin.members].index(first))
         session.changed.connect(self._fill)
+        if isinstance(pane, Preview):
+            self.finished.connect(lambda: pane.viewer.tasks.close())
 
     @property
     def _current(self) -> int:

@@ -3,6 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
@@ -22,6 +23,9 @@ class Preview(QWidget):
         self._session = session
         self.viewer = Viewer(session)
         self.viewer.relative_chosen.connect(self.show_document)
+        for _, keys, slot in self.viewer.commands():
+            if keys in ("Ctrl+F", "F3", "Shift+F3"):  # Review's own entries are off while it is not on screen
+                QShortcut(QKeySequence(keys), self).activated.connect(slot)
         self.setLayout(column(self.viewer, *below, spacing=2, grow=self.viewer))
 
     def show_document(self, number: int) -> None:

@@ -89,9 +89,10 @@ class QueryBar(QWidget):
 
     def show_syntax(self) -> None:
         table = Table("Examples of searches", ["Type this", "To find"], EXAMPLES)
-        table.setMinimumSize(720, 470)
         note = label("Case, accents and punctuation are ignored. Every word is indexed.", "secondary")
-        Dialog(self, "How to write a search", note, table).open()
+        dialog = Dialog(self, "How to write a search", note, table)
+        dialog.resize(760, 610)
+        dialog.open()
 
     def ask_to_save(self) -> None:
         query = self.text.strip()

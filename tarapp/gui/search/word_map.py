@@ -42,7 +42,7 @@ class WordMap(ChartView):
                 across, up = zip(*map(self._places.__getitem__, terms), strict=True)
                 series.append(Series(name, Shape.POINTS, tone, across, up))
         reading = "Terms that are used alike lie close together; the directions mean nothing. Click one to explore it."
-        self.show_chart(Chart("Map of terms", reading, Axis("Across", (-0.02, 1.22)), Axis("Up", (0, 1)), series))
+        self.show_chart(Chart("Map of terms", reading, Axis("", (-0.02, 1.22)), Axis("", (0, 1)), series))
 
     def show_numbers(self) -> None:
         rows = [(term, f"{across:.2f}", f"{up:.2f}") for term, (across, up) in self._places.items()]

@@ -39,7 +39,7 @@ _INVITATION = (
     "tarapp learns how this matter uses its words, and suggests related terms, code words and misspellings. "
     "Give a word or a search, or start from the request for production."
 )
-_COLUMNS = ("Term", "Kind", "Closeness", "Documents", "New", "Suggested by")
+_COLUMNS = ("Term", "Kind", "Closeness", "Documents", "New", "From")
 
 
 class WordsPage(View):
@@ -66,6 +66,8 @@ class WordsPage(View):
         self.table.verticalHeader().setDefaultSectionSize(26)
         self.table.activated.connect(lambda: self._use(self.search_widened.emit))
         self.map.chosen.connect(lambda term: self.ask(quoted(term)))
+        self.adding = button("Add to the search", partial(self._use, self.search_widened.emit), "plus")
+        self.steering = button("Steer the ranking", partial(self._use, self._accept), "compass")
         self._note = OneLine("", "small")
         self.empty = EmptyState("Find what keywords miss", _INVITATION)
         self._body = QStackedWidget()
@@ -82,9 +84,9 @@ class WordsPage(View):
 
     def _lay_out(self) -> QSplitter:
         actions = row(
-            button("Add to the search", partial(self._use, self.search_widened.emit), "plus"),
+            self.adding,
             button("Add to the term report", partial(self._use, self.report_widened.emit), "list-plus"),
-            button("Steer the ranking", partial(self._use, self._accept), "compass"),
+            self.steering,
             None,
         )
         panes = QSplitter(childrenCollapsible=False, handleWidth=10)
@@ -155,6 +157,8 @@ class WordsPage(View):
             )
             for made in found.suggestions
         )
+        for at, share in enumerate((0.22, 0.26, 0.13, 0.14, 0.09, 0.1)):
+            self.table.setColumnWidth(at, round(share * theme().size("body") * 46))
         self.table.selectRow(0)
         self._note.setText(
             rare or "New documents are those that your own terms do not find. A code word is only a guess."

@@ -1,0 +1,48 @@
+import pytest
+
+DRAFT = " ".join(f"clause{at}" for at in range(60))
+
+
+@pytest.fixture
+def case(cli, write_mail, tmp_path):
+    mails = ["The price cap holds", f"{DRAFT} gas", f"{DRAFT} oil", "No cap on the prcie of gas"]
+    cli("import", path := tmp_path / "mail.tarproj", write_mail(mails), "--custodian", "Ann")
+    return path
+
+
+def test_search_counts_saves_and_tags(cli, case):
+    found = cli("search", case, "cap", "--limit", 1, "--facets", "--save", "Caps", "--tag", "Prices")
+    assert (found["count"], found["ids"]) == (2, ["DOC0000001", "DOC0000004"])
+    assert [(hit["snippet"], hit["highlights"]) for hit in found["hits"]] == [("The price cap holds", [[10, 13]])]
+    assert found["facets"]["custodian"] == {"Ann": 2}
+    assert cli("search", case, "--saved", "Caps")["meaning"] == "Documents that contain “cap”."
+    assert [row["id"] for row in cli("documents", case, "--query", "tag:prices AND g?s")] == ["DOC0000004"]
+
+
+@pytest.mark.parametrize("command", [["search"], ["documents", "--query"]])
+def test_a_faulty_search_fails_and_shows_the_place(cli, case, command):
+    message = cli(command[0], case, *command[1:], "gas AND (cap", fails=True)
+    assert "never closed.\n  gas AND (cap\n          ^" in message
+
+
+def test_terms(cli, case, tmp_path):
+    (listed := tmp_path / "terms.txt").write_text("cap\ngas\n")
+    report = cli("terms", case, listed, "--term", "oil", "--out", tmp_path / "report.pdf")
+    assert [(row["hits"], row["unique"]) for row in report["terms"]] == [(2, 1), (2, 1), (1, 1)]
+    assert report["total"]["hits"] == 4
+    assert (tmp_path / "report.pdf").stat().st_size
+    assert "must end in" in cli("terms", case, listed, "--out", case, fails=True)
+
+
+def test_related_and_steering(cli, case):
+    assert "prcie" in [row["term"] for row in cli("related", case, "price")]
+    assert cli("related", case, "--accept", "Gas", "--accept", "oil") == ["gas", "oil"]
+    assert cli("related", case, "--withdraw", "oil") == ["gas"]
+    assert "request" in cli("related", case, fails=True)
+
+
+def test_similar_and_its_group(cli, case):
+    assert cli("similar", case, "DOC0000002")[0]["id"] == "DOC0000003"
+    group = cli("similar", case, "DOC0000002", "--duplicates", "--code", "responsive")
+    assert [(row["id"], row["call"]) for row in group] == [("DOC0000002", "responsive"), ("DOC0000003", "responsive")]
+    assert [row["inclusive"] for row in cli("similar", case, "DOC0000001", "--thread")] == [True]
