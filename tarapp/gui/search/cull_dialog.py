@@ -18,9 +18,9 @@ class CullDialog(Dialog):
         self.hits = QRadioButton("Cull the hits, such as newsletters")
         self.hits.setChecked(True)
         self.rest = QRadioButton("Keep the hits and their families, and cull everything else")
-        self._effect, self._warning = label("", wrap=True), label("", "warning", wrap=True)
+        self._effect = label("", wrap=True)
         advice = "Culled documents leave the review and its samples. Collect counts them, and can bring them back."
-        parts = OneLine(query, "secondary"), self.hits, self.rest, self._effect, self._warning
+        parts = OneLine(query, "secondary"), self.hits, self.rest, self._effect
         super().__init__(
             session.window,
             "Cull by this search",
@@ -33,23 +33,18 @@ class CullDialog(Dialog):
         self._describe()
 
     def _describe(self) -> None:
-        coding, keeping = self._session.matter.coding, self.rest.isChecked()
-        leaving = culled_by_search(coding, self._hits, keeping)
-        count, responsive = int(np.count_nonzero(leaving)), int(np.count_nonzero(leaving & coding.responsive))
-        rule = (
-            "Families with a document that could not be searched stay too."
-            if keeping
-            else "A family is culled only if all of it is a hit."
+        matter, keeping = self._session.matter, self.rest.isChecked()
+        active = matter.coding.active
+        self._count = count = int((culled_by_search(matter, self._hits, keeping) & active).sum())
+        spared = "could not be searched" if keeping else "is not a hit"
+        self._effect.setText(
+            f"{count:,} will be culled, and {int(active.sum()) - count:,} will stay. "
+            f"A family stays whole if any of it {spared}, or is coded responsive."
         )
-        self._effect.setText(f"{count:,} will be culled, and {int(coding.active.sum()) - count:,} will stay. {rule}")
-        self._warning.setText(
-            f"{responsive:,} of those to be culled {'is' if responsive == 1 else 'are'} coded responsive."
-        )
-        self._warning.setVisible(bool(responsive))
         self.yes.setText(f"Cull {count:,} document{'s' * (count != 1)}")
         self.yes.setEnabled(bool(count))
 
     def _cull(self) -> None:
-        session = self._session
+        session, said = self._session, f"Culled {self._count:,}. Collect can bring them back."
         work = partial(cull_by_search, session.matter, self._query, self._hits, self.rest.isChecked())
-        session.tasks.write(work, lambda count: session.say(f"Culled {count:,}. Collect can reverse it."))
+        session.tasks.write(work, lambda _: session.say(said))

@@ -7,6 +7,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from tarapp.domain.charts import Axis, Chart, Series, Shape, Tone
+from tarapp.domain.items import Kind
 from tarapp.domain.query import Field
 from tarapp.gui.charts import ChartView
 from tarapp.gui.theme import theme
@@ -61,7 +62,7 @@ class FacetList(QTreeWidget):
             shown = counts[: _MOST if field in self._unfolded else _FIRST]
             for name, count in shown:
                 self._add(
-                    name.capitalize().replace("Pdf", "PDF") if field is Field.TYPE else name,
+                    Kind(name).label if field is Field.TYPE else name,
                     f"{count:,}",
                     with_value(field, name),
                 )
