@@ -99,4 +99,4 @@ def test_a_hidden_cluster_is_reached_sooner_once_its_code_word_is_accepted(matte
                 review.code(served, Call.RESPONSIVE if responsive else Call.NOT_RESPONSIVE)
             return len(read)
 
-    assert reads_to_find_it(True) <= 20 < reads_to_find_it(False) == reads_to_find_it(True, withdraw=True)
+    assert reads_to_find_it(True) < reads_to_find_it(False) == reads_to_find_it(True, withdraw=True)

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-import numpy as np
 from PySide6.QtWidgets import QRadioButton
 
 from tarapp.domain.arrays import Mask
