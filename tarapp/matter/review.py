@@ -58,7 +58,8 @@ class Review:
 
     def code(self, served: Served, call: Call, seconds: float = 0) -> None:
         """When this returns, the call is on disk."""
-        decided = self.matter.coding.call(served.number) not in (None, Call.SKIP)
+        coding = self.matter.coding
+        decided = coding.call(served.number) not in (None, Call.SKIP) or coding.calls.conflicts[served.number]
         self.mixer.note_call(served.number, call)
         if call is Call.SKIP and decided and type(served.queue) in (Opened, Queue):
             return  # paging past a coded document must not uncode it

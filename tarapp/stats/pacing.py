@@ -35,12 +35,12 @@ class Gain:
 
 @dataclass(frozen=True, slots=True)
 class Pacing:
-    patience: float = 400  # the larger, the longer ranked review goes on
-    most_rate: float = 0.5
+    patience: float = 150  # the larger, the longer ranked review goes on
+    most_rate: float = 0.15
     fewest_read: int = 200
     window_finds: float = 5
-    fewest_in_window: int = 200
-    after_hit: float = 1
+    fewest_in_window: int = 100
+    after_hit: float = 0.5
     ranked_share: float = 0.1  # of what is served while drawing, so that no reviewer can be sure of the route
     batch: int = 20
 
@@ -50,7 +50,7 @@ class Pacing:
         if read < self.fewest_read or not found or not pile:
             return False
         rate = min(self.most_rate, found**2 / (self.patience * pile))
-        window = min(max(self.fewest_in_window, self.window_finds / rate), read / 2)
+        window = min(max(self.fewest_in_window, self.window_finds / rate), read / 4)
         return gain.found_in_last(window) < rate * window
 
     def reads_after_hit(self, pile: int, breaking_point: int) -> int:

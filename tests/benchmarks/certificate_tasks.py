@@ -10,7 +10,9 @@ from pathlib import Path
 
 import numpy as np
 
+from tarapp.domain.calls import Call, How
 from tarapp.domain.jobs import finish
+from tarapp.matter.coding import CALL
 from tarapp.matter.ids import resolve_ids
 from tarapp.matter.importing import import_sources
 from tarapp.matter.matter import Matter
@@ -66,3 +68,12 @@ def folder_tasks(path: Path) -> Iterator[Task]:
         for folder in FOLDERS:
             filed = {item.document for item in items if item.source_path.rpartition("/")[0].endswith(folder)} - {None}
             yield Task(folder, matter, filed, [int(np.random.default_rng(0).choice(sorted(filed)))])
+
+
+def read_elsewhere(matter: Matter, numbers, responsive: set[int], **details) -> None:
+    """Record true calls at once, as a reviewer who attests an import does."""
+    numbers = np.asarray(numbers)
+    truth = np.isin(numbers, list(responsive))
+    for call, chosen in ((Call.RESPONSIVE, numbers[truth]), (Call.NOT_RESPONSIVE, numbers[~truth])):
+        if len(chosen):
+            matter.mark(CALL, chosen, call, how=How.IMPORTED, attested=True, **details)

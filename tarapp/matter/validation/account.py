@@ -1,5 +1,6 @@
 """The count from collected to produced, with every exclusion."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 
@@ -8,11 +9,14 @@ import numpy as np
 from tarapp.domain.items import Disposition
 from tarapp.domain.productions import Treatment
 from tarapp.matter.bates import produced_mask
-from tarapp.matter.coding import CULLED, SEQUESTERED
+from tarapp.matter.coding import SEQUESTERED
+from tarapp.matter.culling import culls
 from tarapp.matter.matter import Matter
 from tarapp.matter.validation.population import Population, count
 from tarapp.output.report import Table
 from tarapp.store.sources import item_counts
+
+_WORK_PRODUCT = re.compile(r'\b(tag|note):\s*("[^"]*"|\([^)]*\)|\S+)', re.IGNORECASE)  # in a search that culled
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,13 +26,10 @@ class Exclusion:
     inside: int  # set aside later, and so still covered
 
 
-def exclusions(population: Population) -> list[Exclusion]:
+def exclusions(matter: Matter, population: Population) -> list[Exclusion]:
     """A document that two culls set aside is counted under the first."""
     coding, listed = population.coding, []
-    fields = [coding.register(CULLED, name) for name in coding.names(CULLED)]
-    marks = [(field.standing(np.flatnonzero(field.marked)), field.marked) for field in fields]
-    made = sorted((pair for pair in marks if pair[0]), key=lambda pair: (pair[0][0].time, pair[0][0].sequence))
-    reasons = [(f"Culled: {standing[0].payload.get('reason', 'no reason given')}", mask) for standing, mask in made]
+    reasons = [(_WORK_PRODUCT.sub(r"\1:…", cull.reason), cull.documents) for cull in culls(matter)]
     seen = np.zeros(coding.catalogue.size, bool)
     for reason, mask in [*reasons, ("Sequestered or purged", coding.register(SEQUESTERED).marked)]:
         if (new := mask & ~seen).any():

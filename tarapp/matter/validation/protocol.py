@@ -63,7 +63,7 @@ def export_protocol(
     set_goal(matter, target, confidence, mixing=method == "certificate")
     yield Progress("Writing the protocol")
     population = population_of(matter)
-    culls = [(one.reason, one.outside + one.inside) for one in exclusions(population)]
+    culls = [(one.reason, one.outside + one.inside) for one in exclusions(matter, population)]
     if len(culls) > _MOST_EXCLUSIONS:  # it must stay one page
         rest = culls[_MOST_EXCLUSIONS - 1 :]
         culls[_MOST_EXCLUSIONS - 1 :] = [(f"{len(rest)} more, itemised in the report", sum(size for _, size in rest))]

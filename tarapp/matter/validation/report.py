@@ -128,7 +128,7 @@ def _count(matter: Matter) -> Iterator[Block]:
     population = population_of(matter)
     yield Heading("From collected to produced")
     yield account.collected(matter, population)
-    if excluded := account.exclusions(population):
+    if excluded := account.exclusions(matter, population):
         rows = [(one.reason, one.outside, one.inside) for one in excluded]
         yield Table(["Exclusion", "Before review: not covered", "Later: still covered"], rows)
     yield account.reviewed(population)
