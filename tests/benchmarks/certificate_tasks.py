@@ -17,7 +17,7 @@ from tarapp.matter.ids import resolve_ids
 from tarapp.matter.importing import import_sources
 from tarapp.matter.matter import Matter
 from tarapp.matter.simulation import read_answers
-from tarapp.store.sources import item_ids, load_items
+from tarapp.store.sources import item_groups, load_items
 
 # The largest subject folders of the Enron mail, one for each custodian and kind. A folder is the answer key, and the
 # model never sees it: features come from the subject, the participants and the text.
@@ -64,7 +64,8 @@ def labelled_tasks(scratch: Path) -> Iterator[Task]:
 def folder_tasks(path: Path) -> Iterator[Task]:
     """From a matter that holds the Enron maildir."""
     with Matter.open(path) as matter:
-        items = list(load_items(matter.store, item_ids(matter.store, None, None, None)))
+        groups = [ids for _, _, disposition, ids, _ in item_groups(matter.store) if disposition]
+        items = list(load_items(matter.store, np.concatenate(groups)))
         for folder in FOLDERS:
             filed = {item.document for item in items if item.source_path.rpartition("/")[0].endswith(folder)} - {None}
             yield Task(folder, matter, filed, [int(np.random.default_rng(0).choice(sorted(filed)))])

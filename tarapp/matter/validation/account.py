@@ -14,7 +14,7 @@ from tarapp.matter.culling import culls
 from tarapp.matter.matter import Matter
 from tarapp.matter.validation.population import Population, count
 from tarapp.output.report import Table
-from tarapp.store.sources import item_counts
+from tarapp.store.sources import item_groups
 
 _WORK_PRODUCT = re.compile(r'\b(tag|note):\s*("[^"]*"|\([^)]*\)|\S+)', re.IGNORECASE)  # in a search that culled
 
@@ -40,10 +40,10 @@ def exclusions(matter: Matter, population: Population) -> list[Exclusion]:
 
 def collected(matter: Matter, population: Population) -> Table:
     items = Counter[str]()
-    for _, _, disposition, number in item_counts(matter.store):
-        items[disposition] += number
+    for _, _, disposition, ids, _ in item_groups(matter.store):
+        items[disposition] += len(ids)
     rows: list[tuple[str, int]] = [
-        ("Items collected", items.total()),
+        ("Items collected", sum(items[disposition] for disposition in Disposition)),
         ("Less duplicates", items[Disposition.DUPLICATE]),
         ("Less containers, whose contents are counted", items[Disposition.CONTAINER]),
         ("Less system and empty files, and others excluded at import", items[Disposition.EXCLUDED]),
