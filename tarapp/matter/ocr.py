@@ -99,6 +99,7 @@ class _Reading:
         self._finished = [
             number for file, numbers in self._copies.items() if not self._unread[file] for number in numbers
         ]
+        self._failures: dict[str, str] = {}
         self._join_at = time.monotonic() + 5
 
     def run(self) -> Job[int]:
@@ -139,6 +140,7 @@ class _Reading:
         if isinstance(read, Failure):
             if not read.over_limit:
                 _require_working(scan)
+            self._failures.setdefault(digest, read.reason)
             read = PageText(confidence=0)
         save_page(self._matter.store, self._copies[digest], scan.page, read)
         self._unread[digest].remove(scan.page)
@@ -151,7 +153,7 @@ class _Reading:
 
         began, finished, self._finished = time.monotonic(), self._finished, []
         if finished:
-            replace_text(self._matter, (_revised(self._matter, number) for number in finished))
+            replace_text(self._matter, (_revised(self._matter, number, self._failures) for number in finished))
             mark_joined(self._matter.store, finished)
         # Each time the matter is told of new text, which takes longer the larger it is.
         self._join_at = time.monotonic() + max(15, 100 * (time.monotonic() - began))
@@ -167,7 +169,7 @@ def _require_working(scan: Scan) -> None:
         raise NoTesseract("Scans cannot be read, because Tesseract fails even on a blank page. Install it again.")
 
 
-def _revised(matter: Matter, number: int) -> tuple[int, str, Problem | None, str]:
+def _revised(matter: Matter, number: int, failures: dict[str, str]) -> tuple[int, str, Problem | None, str]:
     document, read = matter.document(number), load_pages(matter.store, number)
     *pages, asides = matter.text(number).split(PAGE_END)
     pages += [""] * (max(read, default=-1) + 1 - len(pages))
@@ -177,9 +179,11 @@ def _revised(matter: Matter, number: int) -> tuple[int, str, Problem | None, str
     poor = [at + 1 for at, page in sorted(read.items()) if (page.confidence or 0) < POOR]
     if document.problem not in _OURS:
         return number, text, document.problem, document.detail
+    failure = failures.get(document.original or "", "")
     if not text.strip():
-        return number, "", Problem.NO_TEXT, "OCR found no text in it."
+        return number, "", Problem.CORRUPT if failure else Problem.NO_TEXT, failure or "OCR found no text in it."
     if poor:
         listed = ", ".join(map(str, poor[:10])) + (f" and {len(poor) - 10:,} more" if len(poor) > 10 else "")
-        return number, text, Problem.POOR_OCR, f"Searches may miss words on page{'s' * (len(poor) > 1)} {listed}."
+        detail = f"Searches may miss words on page{'s' * (len(poor) > 1)} {listed}. {failure}"
+        return number, text, Problem.POOR_OCR, detail.strip()
     return number, text, None, ""

@@ -55,7 +55,7 @@ def _read(found: Findings, data: bytes, passwords: Sequence[str]) -> None:
         from tarapp.ingest.files.pdf import read_pdf
 
         read_pdf(found, data, passwords)
-    elif data.startswith(b"<?xml") and b"<office:document " in data[:300]:
+    elif data.startswith(b"<?xml") and b"<office:document " in data[:1000]:
         from tarapp.ingest.files.odf import read_flat
 
         read_flat(found, data)
