@@ -96,6 +96,10 @@ class PageView(QAbstractScrollArea):
             return self._chosen[0]
         return self._page_at(bar.value() + (min(self.viewport().height() // 3, 150) if bar.value() else 0))
 
+    @property
+    def is_drawn(self) -> bool:
+        return bool(self._sizes) and self.current in self._drawn
+
     def go_to(self, page: int) -> None:
         if self._sizes:
             page = min(max(page, 0), len(self._sizes) - 1)

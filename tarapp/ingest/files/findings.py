@@ -63,17 +63,19 @@ class Findings:
         """Flag it, and list it after the body unless the body has it already."""
         if text := text.strip():
             self.flag(aside)
-            if aside in _ALWAYS_LISTED or not self._holds(text):
+            if aside in _ALWAYS_LISTED or not self._holds(text, as_whole_lines=aside is Aside.COMMENTS):
                 self._asides[aside][f"{author}: {text}" if author.strip() else text] = None
 
-    def _holds(self, text: str) -> bool:
+    def _holds(self, text: str, as_whole_lines: bool) -> bool:
         if self._searched is None:
-            lines = set(map(_squeezed, self.body.replace("\t", "\n").splitlines()))
-            self._searched = lines, _squeezed(self.body)
+            pieces = self.body.replace("\t", "\n").splitlines()
+            pieces += [line.partition(": ")[2] for line in pieces if ": " in line]  # past an author's name
+            self._searched = set(map(_squeezed, pieces)), _squeezed(self.body)
         lines, whole = self._searched
-        wanted = _squeezed(text)
+        if all(_squeezed(line) in lines for line in text.splitlines() if line.strip()):
+            return True
         # A short text could be found inside another word.
-        return wanted in lines or (wanted in whole if len(wanted) > 20 else f": {text}" in self.body)
+        return not as_whole_lines and len(text) > 24 and _squeezed(text) in whole
 
     def describe(self, properties: Iterable[tuple[str, object]]) -> None:
         self.fields.update((name, text) for name, value in properties if (text := str(value or "").strip("\0 ")))

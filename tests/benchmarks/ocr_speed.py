@@ -1,0 +1,40 @@
+"""Pages a minute: `tarapp ocr` on every core, against a single-threaded pytesseract loop with the same settings.
+
+Usage: python tests/benchmarks/ocr_speed.py [PAGES]    (the text is Enron mail, from TARAPP_DATA)
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import pytesseract
+from ocr_accuracy import passages, typeset
+from PIL import Image
+
+
+def main(count):
+    with tempfile.TemporaryDirectory() as scratch:
+        folder, matter = Path(scratch, "scans"), f"{scratch}/scans.tarproj"
+        folder.mkdir()
+        for number, text in enumerate(passages(count)):
+            page = typeset(text, number).convert("1", dither=Image.Dither.NONE)
+            page.save(folder / f"{number}.tif", dpi=(300, 300), compression="group4")
+        tarapp = [sys.executable, "-m", "tarapp"]
+        subprocess.run([*tarapp, "import", matter, folder, "--no-ocr"], check=True, capture_output=True)
+        began = time.perf_counter()
+        subprocess.run([*tarapp, "ocr", matter], check=True, capture_output=True)
+        ours = time.perf_counter() - began
+        os.environ["OMP_THREAD_LIMIT"] = "1"
+        began = time.perf_counter()
+        for path in folder.iterdir():
+            with Image.open(path) as page:
+                pytesseract.image_to_data(page, "eng", "--psm 3 --dpi 300")
+        loop = time.perf_counter() - began
+    print(f"tarapp {60 * count / ours:.1f}, the loop {60 * count / loop:.1f} pages a minute: {loop / ours:.2f} times")
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if sys.argv[1:] else 40)
