@@ -51,8 +51,10 @@ def safe_parts(html: str) -> list[str]:
         else:
             tables += [at in grids] if tag == "table" else []
             name = "div" if tag in _TABLE and not (tables and tables[-1]) else _AS.get(tag, tag)
-            too_deep = tag not in _TABLE and tag != "p" and sum(bool(start) for start, _ in opened[-200:]) > _DEEPEST
-            opened.append(("", "") if too_deep else _tags(name, piece[3]))
+            deepest = _DEEPEST * (2 if tag in _INLINE else 1)
+            too_deep = name not in _TABLE and sum(bool(start) for start, _ in opened[:200]) > deepest
+            too_deep |= len(opened) > 200
+            opened.append(("", "" if tag in _INLINE else " ") if too_deep else _tags(name, piece[3]))
             current.append(opened[-1][0])
         size += _TAG_WEIGHT.get(tag, 8 * bool(current[-1])) if tag else len(piece[0])
     return [*parts, "".join(current)]

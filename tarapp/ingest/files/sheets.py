@@ -26,7 +26,7 @@ def _shown(value: object) -> str:
 
 
 def sheets_of(data: bytes) -> Iterator[Sheet]:
-    with CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
+    with CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False) as workbook:
         for about in workbook.sheets_metadata:
             if about.typ != SheetTypeEnum.ChartSheet:
                 cells = workbook.get_sheet_by_name(about.name)

@@ -44,7 +44,8 @@ def test_faint_and_reversed_print_is_read(read, shade):
 
 def test_a_word_broken_between_lines_is_whole_and_has_both_boxes(read):
     page = read(scan(["We have asked the same sup-", "plier for another blade."]))
-    assert len(page.boxes(at := page.text.index("supplier"), at + 8)) == 2
+    at = page.text.index("supplier")
+    assert len(page.boxes(at, at + 8)) == 2
 
 
 def test_a_blank_page_is_not_a_poor_one(read):
