@@ -46,23 +46,17 @@ QT = {
     "libxcb-xfixes0": "libxcb-xfixes.so.0",
     "libxkbcommon-x11-0": "libxkbcommon-x11.so.0",
 }
-DOCUMENTS = {
-    "tesseract-ocr": "tesseract",
-    "fonts-dejavu-core": "/usr/share/fonts/**/DejaVuSans.ttf",
-    "fonts-liberation2": "/usr/share/fonts/**/LiberationSans-Regular.ttf",
-    "fonts-noto-core": "/usr/share/fonts/**/NotoSans-Regular.ttf",
-    "fonts-noto-cjk": "/usr/share/fonts/**/NotoSansCJK*",
-}
 FOR_TASK = {
     "test": {
         "qpdf": "qpdf",
+        "strace": "strace",
         "poppler-utils": "pdftotext",
         "libtiff-tools": "tiffinfo",
         "libreoffice-writer": "lowriter",
         "libreoffice-calc": "localc",
         "libreoffice-impress": "loimpress",
     },
-    "freeze": {"binutils": "objdump", "libpython3-dev": ""},
+    "freeze": {"binutils": "objdump"},
 }
 GROUPS = {"test": "dev", "check": "dev", "freeze": "freeze"}
 CHECKS = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"])
@@ -97,7 +91,7 @@ def present(sign: str) -> bool:
 def missing_packages(task: str) -> list[str]:
     if sys.platform != "linux":
         return [] if shutil.which("tesseract") else ["Tesseract"]
-    signs = {**QT, **DOCUMENTS, **FOR_TASK.get(task, {})}
+    signs = {**QT, "tesseract-ocr": "tesseract", **FOR_TASK.get(task, {})}
     if task == "freeze":  # Debian ships the library that PyInstaller embeds apart from the interpreter
         signs["libpython3-dev"] = "/usr/lib/*/libpython3*.so.*" if sys.base_prefix == "/usr" else sys.executable
     missing = [package for package, sign in signs.items() if not present(sign)]

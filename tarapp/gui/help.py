@@ -11,7 +11,7 @@ from tarapp.domain.resources import MANUAL
 from tarapp.gui.theme import theme
 from tarapp.gui.widgets import column, row
 
-_FIRST = "getting-started.md"
+_FIRST = "review.md"
 
 
 def show_help(window: QWidget, page: str = "") -> None:

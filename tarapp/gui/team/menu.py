@@ -55,7 +55,9 @@ class TeamMenu(QObject):
         actions: list[tuple[str, str, Slot]] = [
             (text, icon, partial(self._attempt, slot)) for text, _, icon, slot in self._leads
         ]
-        Dialog(self._session.window, "The team", Overview(self._session, actions)).open()
+        dialog = Dialog(self._session.window, "The team", Overview(self._session, actions))
+        dialog.setMinimumSize(1100, 460)
+        dialog.open()
 
     def _follow_assignment(self, changes: set[str]) -> None:
         """Whoever sits down is given their own documents, and is never left looking at the last person's."""

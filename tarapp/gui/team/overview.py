@@ -26,7 +26,6 @@ class Overview(View):
         super().__init__(session)
         self._rows: list[tuple[object, ...]] = []
         self.table = Table("Reviewers", COLUMNS)
-        self.table.setMinimumSize(1040, 220)
         self._reading = label("", "small", wrap=True)
         buttons = [button(text, slot, icon) for text, icon, slot in actions]
         export = button("Export…", partial(choose_to_save, self, "Export", "Reviewers.csv", self._export), "export")
