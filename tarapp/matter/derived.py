@@ -5,6 +5,7 @@ import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, TypeAlias, TypeVar
 from zlib import crc32
@@ -34,56 +35,59 @@ class _Shelf:
         matter.subscribe(lambda changes: self.ready.clear() if changes & {DOCUMENTS, SEQUESTERED} else None)
 
 
+@dataclass(eq=False)
 class Derived(Generic[T]):
-    """It is good until documents are added, changed, sequestered or purged.
+    """It is good until documents are added, changed, sequestered or purged."""
 
-    `build` must be a module's own function: from `large` documents up it runs in another process, so that the window
-    stays quick.
-    """
-
-    def __init__(self, name: str, build: Callable[..., Job[Arrays]], wrap: Callable[[Arrays], T], large: float = 1500):
-        self._name, self._build, self._wrap, self._large = name, build, wrap, large
+    name: str
+    build: Callable[..., Job[Arrays]]  # a module's own function, of the store, the visible documents and any extras
+    wrap: Callable[[Arrays], T]
+    large: float = 1500  # from this many documents, it is built in another process, so that the window stays quick
+    minds_culls: bool = False  # `build` is also given the documents that are not culled, and a cull outdates it
 
     def known(self, matter: Matter) -> T | None:
         """What was kept, without working anything out."""
         matter = matter.original_matter
-        ready, stamp = matter.part(_Shelf).ready, _stamp(matter)
-        found: T | None = ready.get((self._name, stamp))
-        if (self._name, stamp) not in ready:
-            saved = load_cache(matter.store, self._name)
-            good = self._wrap(saved) if saved and str(saved.pop("stamp")) == stamp else None
-            found = ready.setdefault((self._name, stamp), good)
+        ready, stamp = matter.part(_Shelf).ready, _stamp(matter, self._masks(matter))
+        found: T | None = ready.get((self.name, stamp))
+        if (self.name, stamp) not in ready:
+            saved = load_cache(matter.store, self.name)
+            good = self.wrap(saved) if saved and str(saved.pop("stamp")) == stamp else None
+            found = ready.setdefault((self.name, stamp), good)
         return found
 
     def get(self, matter: Matter, *extra: object, afresh: bool = False) -> Job[T]:
         matter = matter.original_matter
         shelf = matter.part(_Shelf)
-        turn = shelf.turns[self._name]
+        turn = shelf.turns[self.name]
         while not turn.acquire(timeout=0.1):
             yield Progress("Waiting for work that is already under way")
         try:
             if not afresh and (found := self.known(matter)) is not None:
                 return found
-            stamp, visible = _stamp(matter), matter.coding.visible
-            if np.count_nonzero(visible) >= self._large:
-                arrays = yield from _in_a_process(matter.store, self._build, visible, *extra)
+            masks = self._masks(matter)
+            stamp = _stamp(matter, masks)
+            if np.count_nonzero(masks[0]) >= self.large:
+                arrays = yield from _in_a_process(matter.store, self.build, *masks, *extra)
             else:
-                arrays = yield from self._build(matter.store, visible, *extra)
+                arrays = yield from self.build(matter.store, *masks, *extra)
             # It may be read-only or full. And what was purged meanwhile must not be written back.
             with suppress(TarappError), matter.store.write():
-                if stamp == _stamp(matter):
-                    save_cache(matter.store, self._name, {**arrays, "stamp": stamp})
-            found = self._wrap(arrays)
-            shelf.ready[self._name, stamp] = found
+                if stamp == _stamp(matter, self._masks(matter)):
+                    save_cache(matter.store, self.name, {**arrays, "stamp": stamp})
+            found = shelf.ready[self.name, stamp] = self.wrap(arrays)
         finally:
             turn.release()
         matter.announce(DERIVED)
         return found
 
+    def _masks(self, matter: Matter) -> list[Mask]:
+        coding = matter.coding
+        return [coding.visible, coding.active] if self.minds_culls else [coding.visible]
 
-def _stamp(matter: Matter) -> str:
-    visible = matter.coding.visible
-    return f"{edition(matter.store)} {len(visible)} {crc32(np.packbits(visible).tobytes())}"
+
+def _stamp(matter: Matter, masks: list[Mask]) -> str:
+    return " ".join(map(str, [edition(matter.store), len(masks[0]), *(crc32(np.packbits(m).data) for m in masks)]))
 
 
 def texts_of(store: Store, numbers: Numbers) -> Iterator[str]:
@@ -99,10 +103,10 @@ def as_text(array: NDArray[np.uint8]) -> str:
     return array.tobytes().decode()
 
 
-def _in_a_process(store: Store, build: Callable[..., Job[Arrays]], visible: Mask, *extra: object) -> Job[Arrays]:
+def _in_a_process(store: Store, build: Callable[..., Job[Arrays]], *arguments: object) -> Job[Arrays]:
     context = multiprocessing.get_context("spawn")
     inbox, outbox = context.Pipe(duplex=False)
-    process = context.Process(target=_work, args=(outbox, store.path, store.key, build, visible, *extra), daemon=True)
+    process = context.Process(target=_work, args=(outbox, store.path, store.key, build, *arguments), daemon=True)
     heard: Any = Progress("Starting")
     with inbox:
         with outbox:

@@ -16,7 +16,7 @@ from tarapp.store.documents import load_catalogue
 from tarapp.store.facts import attachments, email_rows
 
 
-def _build(store: Store, visible: Mask) -> Job[Arrays]:
+def _build(store: Store, visible: Mask, active: Mask) -> Job[Arrays]:
     catalogue, attached = load_catalogue(store), defaultdict(list)
     for number, parent, digest in attachments(store):
         if number < len(visible) and visible[number]:
@@ -29,11 +29,11 @@ def _build(store: Store, visible: Mask) -> Job[Arrays]:
                 yield Email(*row[:6], attachments=attached.get(row[0], ()), text=text)  # type: ignore[misc]
 
     emails = np.flatnonzero(catalogue.of_kind(Kind.EMAIL)[: len(visible)] & visible)
-    found = yield from find_threads(len(visible), emails[catalogue.dates[emails].argsort(kind="stable")], read)
+    found = yield from find_threads(len(visible), emails[catalogue.dates[emails].argsort(kind="stable")], read, active)
     return {"leaders": found.leaders, "parents": found.parents, "inclusive": found.inclusive}
 
 
-THREADS = Derived("threads", _build, lambda arrays: Threads(**arrays))
+THREADS = Derived("threads", _build, lambda arrays: Threads(**arrays), minds_culls=True)
 
 
 def threads(matter: Matter) -> Job[Threads]:

@@ -51,7 +51,9 @@ class Threads(Groups):
         return listed
 
 
-def find_threads(size: int, by_date: Numbers, read: Callable[[Numbers], Iterator[Email]]) -> Job[Threads]:
+def find_threads(
+    size: int, by_date: Numbers, read: Callable[[Numbers], Iterator[Email]], in_review: Mask
+) -> Job[Threads]:
     """A shared subject is never enough: every Monday's "Status" would make one thread."""
     parents, joins = np.zeros(size, np.int64), []
     holders: dict[int, int] = {}  # the latest email that a mark identifies
@@ -77,7 +79,7 @@ def find_threads(size: int, by_date: Numbers, read: Callable[[Numbers], Iterator
     threaded = by_date[threads.sizes[by_date] > 1][::-1]
     latest_first, done = threaded[threads.leaders[threaded].argsort(kind="stable")], 0
     for _, thread in groupby(read(latest_first), lambda email: threads.leaders[email.number]):
-        for number, inclusive in _inclusive(thread):
+        for number, inclusive in _inclusive(thread, in_review):
             threads.inclusive[number], done = inclusive, done + 1
             if not done % 500:
                 yield Progress("Finding inclusive emails", done, len(threaded))
@@ -122,7 +124,7 @@ def _runs(said: list[str]) -> Iterable[tuple[str, ...]]:
     return zip(*(said[at:] for at in range(_RUN)), strict=False) if len(said) >= _RUN else [tuple(said)] * bool(said)
 
 
-def _inclusive(latest_first: Iterable[Email]) -> Iterator[tuple[int, bool]]:
+def _inclusive(latest_first: Iterable[Email], in_review: Mask) -> Iterator[tuple[int, bool]]:
     later: set[object] = set()
     for email in latest_first:
         own, *quoted = messages(email.text)
@@ -132,4 +134,5 @@ def _inclusive(latest_first: Iterable[Email]) -> Iterator[tuple[int, bool]]:
         # Another's "I agree" is not this one's: an email's own words must be quoted, or be in a copy of it.
         copy = email.sender.lower(), email.date, frozenset(own_runs)
         yield email.number, not (holds <= later and (own_runs <= later or copy in later))
-        later |= holds | {copy, *(("subject:", *words(topic(message.subject))) for message in quoted)}
+        if in_review[email.number]:  # nobody will read a culled email, so it stands in for none
+            later |= holds | {copy, *(("subject:", *words(topic(message.subject))) for message in quoted)}

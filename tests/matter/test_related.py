@@ -30,7 +30,7 @@ def about(rng, topic, *extra):
 @pytest.fixture
 def talk(matter, add_mail, monkeypatch):
     """Some say "bribe" where others say "chocolates"."""
-    monkeypatch.setattr(VECTORS, "_large", np.inf)
+    monkeypatch.setattr(VECTORS, "large", np.inf)
     rng = random.Random(0)
     mails = [about(rng, "payments", *[word] * 2) for word in ("bribe", "chocolates") * 25]
     add_mail(matter, [*mails, *(about(rng, topic) for topic in ("lunch", "gas", "golf") * 50), "the brbie went"])

@@ -4,7 +4,7 @@ import pytest
 from tarapp.domain.calls import Call, How
 from tarapp.domain.jobs import finish
 from tarapp.matter import marking
-from tarapp.matter.coding import SEQUESTERED
+from tarapp.matter.coding import CULLED, SEQUESTERED
 from tarapp.matter.duplicates import NEAR_DUPLICATES, near_duplicates, quoting
 from tarapp.matter.kin import code_group, compare, duplicates_of, more_like, thread_of
 from tarapp.matter.matter import Matter
@@ -74,9 +74,11 @@ def test_replies_to_an_email_that_was_not_collected_share_a_thread(matter, add_m
     assert threaded(matter) == ([1, 1], [1, 2])
 
 
-def test_sequestering_a_reply_makes_what_it_quoted_inclusive(matter, add_mail):
+def test_culling_or_sequestering_a_reply_makes_what_it_quoted_inclusive(matter, add_mail):
     add_mail(matter, [mail(1, ASK), mail(2, "No.", mail(1, ASK))])
     assert threaded(matter) == ([1, 1], [2])
+    matter.mark(CULLED, [2], True, name="late")
+    assert threaded(matter) == ([1, 1], [1, 2])
     matter.mark(SEQUESTERED, [2], True)
     assert threaded(matter) == ([1, 2], [1])
 
@@ -98,7 +100,7 @@ def test_near_duplicates_with_their_difference(drafts):
 
 
 def test_a_large_encrypted_matter_is_grouped_in_another_process_and_kept(tmp_path, add_mail, monkeypatch):
-    monkeypatch.setattr(NEAR_DUPLICATES, "_large", 0)
+    monkeypatch.setattr(NEAR_DUPLICATES, "large", 0)
     with Matter.create(tmp_path / "large.tarproj", "secret") as matter:
         add_mail(matter, [LONG, "Other", f"{LONG} more"])
         assert finish(near_duplicates(matter)).of(3).tolist() == [1, 3]

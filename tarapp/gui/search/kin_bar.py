@@ -6,13 +6,14 @@ from tarapp.gui.search.kin_dialog import show_duplicates, show_similar, show_thr
 from tarapp.gui.session import Session
 from tarapp.gui.view import View
 from tarapp.gui.widgets import button, row
+from tarapp.matter.coding import CULLED, SEQUESTERED
 from tarapp.matter.derived import DERIVED
 from tarapp.matter.kin import Ties, ties_of
 from tarapp.matter.matter import DOCUMENTS
 
 
 class KinBar(View):
-    watches = frozenset({DERIVED, DOCUMENTS})
+    watches = frozenset({DERIVED, DOCUMENTS, CULLED, SEQUESTERED})
 
     def __init__(self, session: Session):
         super().__init__(session)

@@ -15,7 +15,7 @@ from tarapp.gui.search.words_page import WordsPage
 from tarapp.gui.session import Session
 from tarapp.gui.view import View
 from tarapp.gui.widgets import Slot, button, column
-from tarapp.matter.coding import SEQUESTERED
+from tarapp.matter.coding import CULLED, SEQUESTERED
 from tarapp.matter.kin import prepare, prepared
 from tarapp.matter.matter import DOCUMENTS
 from tarapp.search.parser import quoted, widened
@@ -114,7 +114,7 @@ class SearchStep(View):
         self.session.say(f"Added to the term report: {', '.join(terms)}.")
 
     def _await_quiet(self, changes: set[str]) -> None:
-        if changes & {DOCUMENTS, SEQUESTERED}:
+        if changes & {DOCUMENTS, SEQUESTERED, CULLED}:
             self._quiet.start()
 
     def _prepare_if_quiet(self) -> None:
