@@ -91,7 +91,6 @@ class LabStep(View):
         if not self._job:
             keywords = self.keywords.text()
             self.session.tasks.write(lambda: self.matter.remember(KEYWORDS_SETTING, keywords))
-            self._calls_seen = len(self.matter.ledger.of_kind(CALL))
             job = compare(self.matter, keywords, self.seed.value(), self._arrived.emit)
             self._job = self.session.tasks.run("Lab", job)
             self._job.ended.connect(self._ended)
@@ -124,6 +123,8 @@ class LabStep(View):
         self._show_controls()
 
     def _show(self, comparison: Comparison) -> None:
+        if not self.comparison or self.comparison.split is not comparison.split:
+            self._calls_seen = len(self.matter.ledger.of_kind(CALL))
         self.comparison, split = comparison, comparison.split
         for line, shown in ((self.notice, split.representative), (self.warning, not split.representative)):
             line.setText(split.standing)

@@ -1,11 +1,11 @@
 """Trains and tests every classifier on one split."""
 
 from collections.abc import Callable
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from threading import Event
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from tarapp.domain.errors import TarappError
 from tarapp.domain.jobs import Job, Progress
 from tarapp.ingest.workers import Failure, Workers, cores
 from tarapp.learn.lab_keywords import pick_keywords
-from tarapp.learn.lab_models import CLASSIFIERS, Exercise, known_words, scored, topics, try_classifier
+from tarapp.learn.lab_models import CLASSIFIERS, Classifier, Exercise, known_words, scored, topics, try_classifier
 from tarapp.learn.lab_split import subsample
 from tarapp.matter.lab.split import Split, split_coded
 from tarapp.matter.learning import Learner, collection_of
@@ -28,7 +28,9 @@ OWN, KEYWORDS = "tarapp", "Keywords"
 NAMES = (OWN, *(classifier.name for classifier in CLASSIFIERS), KEYWORDS)
 MEASURES = ("precision", "recall", "f1", "accuracy")
 _KEYWORD_SAMPLE, _KEYWORD_CHARACTERS = 4000, 10_000
-_TOPICS = "topics"
+Outcome = tuple[Scores, Scores | None] | Failure  # before and after calibration
+T = TypeVar("T")
+R = TypeVar("R")
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +65,7 @@ class Comparison:
     trials: dict[str, Trial] = field(default_factory=dict)  # in the order of NAMES
     failures: dict[str, str] = field(default_factory=dict)
 
-    def with_outcome(self, name: str, note: str, outcome: tuple[Scores, Scores | None] | Failure) -> "Comparison":
+    def with_outcome(self, name: str, note: str, outcome: Outcome) -> "Comparison":
         if isinstance(outcome, Failure):
             reason = "It needed too much time or memory." if outcome.over_limit else outcome.reason
             return replace(self, failures={**self.failures, name: reason})
@@ -79,49 +81,48 @@ def compare(
     split = yield from split_coded(matter, seed)
     show(comparison := Comparison(split))
     yield Progress("Loading the documents")
-    numbers, responsive = np.r_[split.training, split.test], split.training_responsive
-    words = Exercise(known_words(collection_of(matter).rows(numbers), len(responsive)), responsive, split.folds)
-    notes = {classifier.name: classifier.note(len(responsive)) for classifier in CLASSIFIERS}
+    numbers, training = np.r_[split.training, split.test], len(split.training)
+    words = Exercise(known_words(collection_of(matter).rows(numbers), training), split.training_responsive, split.folds)
+    notes = {classifier.name: classifier.note(training) for classifier in CLASSIFIERS}
     notes |= {OWN: "The model that ranks your review", KEYWORDS: " ".join(keywords.split())}
-    running: dict[Future[Any], str] = {}
     ended = Event()
-    with ThreadPoolExecutor(1, "lab") as here, Workers(min(cores(), 4)) as workers:
 
-        def start(exercise: Exercise, on_topics: bool) -> None:
-            for classifier in CLASSIFIERS:
-                if classifier.on_topics == on_topics:
-                    running[workers.submit(try_classifier, [(classifier, exercise)])] = classifier.name
+    def on(exercise: Exercise | Failure, classifier: Classifier) -> Outcome:
+        return exercise if isinstance(exercise, Failure) else apart(try_classifier, (classifier, exercise))
 
-        running[here.submit(lambda: [_own_model(matter, split, ended)])] = OWN
-        running[workers.submit(topics, [words])] = _TOPICS
-        start(words, on_topics=False)
+    def on_topics(classifier: Classifier) -> Outcome:
+        return on(reduced.result(), classifier)
+
+    def apart(function: Callable[[T], R], task: T) -> R | Failure:
+        return workers.submit(function, [task]).result()[0]
+
+    def by_keywords() -> Outcome:
+        if hits is not None:
+            return _keyword_scores(hits, split)
+        if isinstance(picked := apart(pick_keywords, _to_pick_from(matter, split)), Failure):
+            return picked
+        notes[KEYWORDS] = f"Picked from the training documents: {', '.join(picked) or 'none'}"
+        query = " OR ".join(map(quoted, picked))
+        return _keyword_scores(find(matter, query) if picked else matter.catalogue.mask(()), split)
+
+    # Each thread waits for one classifier. The workers are stopped first, which ends the waiting.
+    with ThreadPoolExecutor(len(NAMES) + 1, "lab") as threads, Workers(min(cores(), 4)) as workers:
+        running = {threads.submit(on, words, one): one.name for one in CLASSIFIERS if not one.on_topics}
+        reduced = threads.submit(lambda: apart(topics, words))
+        running |= {threads.submit(on_topics, one): one.name for one in CLASSIFIERS if one.on_topics}
+        running |= {threads.submit(_own_model, matter, split, ended): OWN, threads.submit(by_keywords): KEYWORDS}
         try:
-            if hits is None:
-                running[workers.submit(pick_keywords, [_to_pick_from(matter, split)])] = KEYWORDS
-            else:
-                running[here.submit(lambda: [_keyword_scores(hits, split)])] = KEYWORDS
             while running:
-                yield Progress("Training classifiers", len(comparison.trials), len(NAMES))
+                yield Progress("Training classifiers", len(NAMES) - len(running), len(NAMES))
                 for future in wait(running, 0.1, FIRST_COMPLETED).done:
-                    name, outcome = running.pop(future), future.result()[0]
-                    if isinstance(outcome, Exercise):
-                        start(outcome, on_topics=True)
-                        continue
-                    if isinstance(outcome, list):
-                        notes[name] = f"Picked from the training documents: {', '.join(outcome) or 'none'}"
-                        found = (
-                            find(matter, " OR ".join(map(quoted, outcome))) if outcome else matter.catalogue.mask(())
-                        )
-                        outcome = _keyword_scores(found, split)
-                    for name in [one.name for one in CLASSIFIERS if one.on_topics] if name == _TOPICS else [name]:  # noqa: B020
-                        comparison = comparison.with_outcome(name, notes[name], outcome)
-                    show(comparison)
+                    name = running.pop(future)
+                    show(comparison := comparison.with_outcome(name, notes[name], future.result()))
         finally:
             ended.set()
     return comparison
 
 
-def _own_model(matter: Matter, split: Split, ended: Event) -> tuple[Scores, Scores | None]:
+def _own_model(matter: Matter, split: Split, ended: Event) -> Outcome:
     from tarapp.learn.ranker import Ranker
 
     coding, numbers = matter.coding, np.r_[split.training, split.test]
@@ -145,7 +146,7 @@ def _to_pick_from(matter: Matter, split: Split) -> tuple[list[str], Mask]:
     return [text[:_KEYWORD_CHARACTERS] for text in matter.texts(split.training[some])], split.training_responsive[some]
 
 
-def _keyword_scores(hits: Mask, split: Split) -> tuple[Scores, Scores | None]:
+def _keyword_scores(hits: Mask, split: Split) -> Outcome:
     """A hit scores 1, and any other document 0."""
     scores = hits[np.r_[split.training, split.test]].astype(np.float32)
     return scored(lambda _, judge: scores[judge], split.training_responsive, split.folds, len(scores))
