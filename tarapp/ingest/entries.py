@@ -36,7 +36,7 @@ class _Window(io.RawIOBase):
         self._file = io.FileIO(span.path)
 
     def readinto(self, buffer: Any) -> int:
-        self._file.seek(self._span.start + self._at)
+        self._file.seek(self._span.start + min(self._at, self._span.size))
         count = self._file.readinto(memoryview(buffer)[: max(self._span.size - self._at, 0)]) or 0
         self._at += count
         return count

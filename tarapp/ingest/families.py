@@ -2,6 +2,7 @@
 
 import io
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -109,6 +110,8 @@ def failed(failure: Failure) -> Extraction:
 
 def checked(content: Extraction) -> Extraction:
     """Nothing is empty or cut short without a problem that says so."""
+    if not content.text.isascii():  # macOS writes accents apart from their letters
+        content = replace(content, text=unicodedata.normalize("NFC", content.text))
     if len(content.text) > limits.TEXT_CHARACTERS:
         detail = f"Only its first {limits.TEXT_CHARACTERS:,} characters can be searched."
         return replace(content, text=content.text[: limits.TEXT_CHARACTERS], problem=Problem.INCOMPLETE, detail=detail)
@@ -134,7 +137,7 @@ def fingerprint(content: Extraction, data: bytes) -> str:
 
 def _people(names: str) -> str:
     people = names.lower().split("; ")
-    if "<" in names:
+    if "<" in names or "(" in names:
         people = [
             found[0] if (found := _ADDRESS.search(person.rpartition("<")[2][:400])) else person for person in people
         ]

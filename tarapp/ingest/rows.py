@@ -21,6 +21,7 @@ from tarapp.loadfile.volume import Imaged, Volume, read_opticon
 _SHOWN_ELSEWHERE = {Field.TEXT, Field.FROM, Field.TO, Field.CC, Field.BCC, Field.SUBJECT, Field.CUSTODIAN}
 _BLANK_DATE = "0/-: "
 _FAMILY = {Field.PARENT, Field.BEGIN_FAMILY}
+_NUMBERS = {Field.ID, Field.PAGES, Field.ATTACHMENTS, *_FAMILY}
 
 
 class LoadFile:
@@ -72,7 +73,9 @@ class LoadFile:
         return self.layout.table().rows(keep_faulty=True) if self.layout.columns else iter(())
 
     def _value(self, row: Row, field: Field) -> str:
-        return row.cells[self._at[field]] if field in self._at else ""
+        cell = row.cells[self._at[field]] if field in self._at else ""
+        # Some programs write the whole number 12 as 12.0.
+        return cell[:-2] if field in _NUMBERS and cell.endswith(".0") and cell[:-2].isdecimal() else cell
 
     def _id(self, row: Row) -> str:
         return self._value(row, Field.ID) or self._value(row, Field.BEGIN_BATES) or f"{self.name}/{row.line}"
@@ -140,7 +143,12 @@ class LoadFile:
         cells = zip(self.layout.columns, self.layout.fields, row.cells, strict=False)
         record = Record(
             name,
-            key_of(b"row", name.encode(), b"%d" % occurrence, *sorted(cell.encode() for cell in row.cells if cell)),
+            key_of(
+                b"row",
+                name.encode(),
+                b"%d" % occurrence,
+                *sorted(cell.encode() for cell in (*row.cells, row.whole) if cell),
+            ),
             Header(value(Field.SUBJECT), *people, date, value(Field.MESSAGE_ID)),  # type: ignore[arg-type,call-arg]
             value(Field.FILE_NAME) or (printable(os.path.basename(native.path)) if native else ""),  # noqa: PTH119
             value(Field.TEXT),
@@ -154,7 +162,9 @@ class LoadFile:
             undated=date is None and bool(value(Field.DATE).strip(_BLANK_DATE)),
         )
         if row.fault:
-            return replace(record, problem=Problem.CORRUPT, detail=f"Line {line} of {self.name}: {row.fault}")
+            return replace(
+                record, text=row.whole, problem=Problem.CORRUPT, detail=f"Line {line} of {self.name}: {row.fault}"
+            )
         return self._with_problem(record, noted)
 
     def _with_problem(self, record: Record, noted: int) -> Record:

@@ -69,6 +69,8 @@ class Layout:
         name = self.path.name
         if twice := [field for field in self.fields if field is not Field.METADATA and self.fields.count(field) > 1]:
             raise TarappError(f"Two columns of {name} are both taken as “{twice[0]}”.")
+        if self.columns and not next(self.table().rows(keep_faulty=True), None):
+            raise TarappError(f"{name} has a header, but no rows.")
         wanted = ""
         if self.columns and not (_NUMBERS if self.overlay else _CONTENT | _NUMBERS) & set(self.fields):
             wanted = "the document's ID" if self.overlay else "the document's ID or its text"
@@ -183,7 +185,7 @@ def _recognised(path: Path, named: bool) -> Layout | None:
         if suffix == ".opt":
             pages = [image for document in islice(read_opticon(path).values(), 5) for _, image in document.pages]
             return layout if any(re.search(r"(?i)\.(tiff?|jpe?g|png|pdf)$", image) for image in pages) else None
-        return layout if _holds_documents(layout, named, head) else None
+        return layout if _holds_documents(layout, named, head) and (named or any(layout.examples())) else None
     except (TarappError, OSError):
         return None
 

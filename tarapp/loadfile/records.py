@@ -1,6 +1,7 @@
 """Splits a file into records, knowing nothing yet of its header."""
 
 import csv
+import json
 import re
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -8,14 +9,14 @@ from datetime import datetime, time
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import orjson
-
 from tarapp.domain.errors import TarappError
 from tarapp.loadfile.encoding import encoding_of
 
 SEPARATOR, QUOTE, NEWLINE = "\x14", "þ", "®"  # Concordance's
 DIALECTS = [(",", '"'), (";", '"'), ("\t", '"'), ("|", '"'), ("|", "^"), (SEPARATOR, QUOTE), ("¶", QUOTE), (",", "'")]
+_FENCE = re.compile(r"```\w*\s*")  # left by copying from a chat or a README
 _BLOCK = 1 << 16
+_LAST_COMMA = re.compile(r",\s*}$")
 _QUOTED_LINES = 1_000_000  # past this, a quote was never closed
 csv.field_size_limit(2**31 - 1)
 
@@ -24,6 +25,7 @@ class Row(NamedTuple):
     line: int  # where it starts, from 1
     cells: list[str]
     fault: str = ""
+    whole: str = ""  # with a fault, all that it holds
 
 
 def file_encoding(path: Path) -> str:
@@ -42,13 +44,15 @@ def delimited(path: Path, encoding: str, separator: str, quote: str) -> Iterator
         for line in lines:
             number, fault = lines.number, ""
             line = line.removeprefix("\ufeff").rstrip("\x1a")
+            if _FENCE.fullmatch(line):
+                continue
             if quote == QUOTE:
                 cells = _concordance(line, lines, separator)
             elif quote not in line:
                 cells = line.split(separator)
             else:
                 cells, fault = _quoted(line, lines, separator, quote)
-            yield Row(number, [cell.strip() for cell in cells], fault)
+            yield Row(number, [cell.strip().strip("\0") for cell in cells], fault)
 
 
 class _Lines:
@@ -122,7 +126,7 @@ def sheet(path: Path) -> Iterator[Row]:
 
     try:
         with path.open("rb") as file:
-            book = CalamineWorkbook.from_filelike(file)
+            book = CalamineWorkbook.from_filelike(file, load_merged_cells=False)
         sheets = (book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names)
         rows = next(filter(None, sheets), [])
     except CalamineError as error:
@@ -140,8 +144,8 @@ def json_lines(path: Path, encoding: str) -> tuple[list[str], Callable[[], Itera
                 line = line.strip("\ufeff\x1a\x1e \t\n")
                 if line.startswith("[") and number == 1:
                     listed = _json(line + file.read())
-                    yield from enumerate(listed if isinstance(listed, list) else [None], 1)
-                elif line:
+                    yield from enumerate(listed if isinstance(listed, list) else [listed], 1)
+                elif line and not line.startswith(("//", "#", "```")):
                     yield number, _json(line.removesuffix(","))
 
     def rows() -> Iterator[Row]:
@@ -149,7 +153,7 @@ def json_lines(path: Path, encoding: str) -> tuple[list[str], Callable[[], Itera
             if isinstance(found, dict):
                 yield Row(number, [_cell(found.get(key)) for key in columns])
             else:
-                yield Row(number, ["?"], "It is not one whole JSON object.")
+                yield Row(number, [], "It is not one whole JSON object.", str(found))
 
     columns = list({key: None for _, found in objects() if isinstance(found, dict) for key in found})
     if not columns:
@@ -159,18 +163,19 @@ def json_lines(path: Path, encoding: str) -> tuple[list[str], Callable[[], Itera
 
 def _json(text: str) -> Any:
     try:
-        return orjson.loads(text)
-    except orjson.JSONDecodeError:
-        return None
+        # Not orjson, which refuses the NaN, the raw tabs and the half emoji that exports hold.
+        return json.loads(_LAST_COMMA.sub("}", text), strict=False, parse_constant=lambda _: None)
+    except (ValueError, RecursionError):
+        return text
 
 
 def _cell(value: object) -> str:
     if isinstance(value, list):
         return "; ".join(map(_cell, value))
     if isinstance(value, dict):
-        return orjson.dumps(value).decode()
+        return _cell(json.dumps(value, ensure_ascii=False))
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     if isinstance(value, datetime | time):
         return value.isoformat()
-    return "" if value is None else str(value).strip()
+    return "" if value is None else str(value).strip().encode(errors="replace").decode()

@@ -43,16 +43,19 @@ class Table:
         A row that cannot be told into its columns is an error, or with `keep_faulty` comes with its `fault`.
         """
         width = len(self.columns)
-        for line, cells, fault in self._records():
-            if line <= self.header_line or not any(cells):
+        for line, cells, fault, whole in self._records():
+            if line <= self.header_line or not (fault or any(cells)):
                 continue
             if any(cells[width:]):
                 fault = f"It has {len(cells)} values, but there are {width} columns. A separator may need quotes."
+            elif len(cells) < width and self.path.suffix.lower() == ".dat":  # programs write these, and never trim
+                fault = f"It has {len(cells)} values, but there are {width} columns."
             if fault and not keep_faulty:
                 raise TarappError(f"{self.path.name}, line {line}: {fault}")
+            whole = (whole or "\n".join(cells)) if fault else ""
             cells = cells[:width] + [""] * (width - len(cells))
             if cells != self.columns:  # joined files repeat their header
-                yield Row(line, cells, fault)
+                yield Row(line, cells, fault, whole)
 
 
 def read_table(path: Path, known: Iterable[str] = (), header: bool = True) -> Table:
@@ -74,8 +77,8 @@ def read_table(path: Path, known: Iterable[str] = (), header: bool = True) -> Ta
         raise TarappError(f"{path.name} is empty.")
     if not header:
         return Table(path, [f"Column {at + 1}" for at in range(max(len(row.cells) for row in sample))], 0, reading)
-    line, cells, _ = _header(sample, names)
-    return Table(path, cells, line, reading)
+    found = _header(sample, names)
+    return Table(path, found.cells, found.line, reading)
 
 
 def _sample(reading: Callable[[], Iterator[Row]]) -> list[Row]:
@@ -104,4 +107,4 @@ def _fit(sample: list[Row], names: set[str]) -> tuple[float, ...]:
     width, count = Counter(len(row.cells) for row in reversed(sample)).most_common(1)[0]
     even = count / len(sample) if width > 1 else 0
     quoted = sum(cell[0] == cell[-1] and cell[0] in "\"þ^'" for row in sample for cell in row.cells if cell)
-    return max(_named(row, names) for row in sample), even, -sum(bool(row.fault) for row in sample), -quoted, width
+    return max(_named(row, names) for row in sample), even, -quoted, width

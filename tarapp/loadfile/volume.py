@@ -78,7 +78,7 @@ def read_opticon(path: Path) -> dict[str, Imaged]:
     """By the key of each document's first page."""
     documents: dict[str, Imaged] = {}
     current = None
-    for line, cells, _ in read_table(path, header=False).rows(keep_faulty=True):
+    for line, cells, *_ in read_table(path, header=False).rows(keep_faulty=True):
         key, _volume, image, first, _folder, _box, count = [*cells, *[""] * 7][:7]
         if "." not in image:  # a header or a title
             continue

@@ -63,7 +63,7 @@ def import_sources(
     for found in layouts.values():
         for layout in found:
             layout.check()
-    locked = locked_documents(matter) if set(passwords) - set(known_passwords(matter)) else []
+    locked = locked_documents(matter) if passwords else []
     with _intake(matter, passwords, printable(custodian or "").strip() or None) as intake:
         numbers = []
         for source, found in layouts.items():  # all are listed first, so that a cancelled one can be resumed
@@ -81,7 +81,7 @@ def import_sources(
 
 def _import(matter: Matter, intake: Intake, source: Path, layouts: list[Layout]) -> Job[None]:
     before = intake.counts.copy()
-    accounted = {f"{matter.path}{ending}" for ending in ("", "-wal", "-shm", "-lock")}
+    accounted: set[str] = set()
     papers: set[str] = set()
     for layout in layouts:
         load_file = LoadFile(layout, matter.time_zone, partial(_keys_of, matter, intake))
@@ -100,7 +100,8 @@ def _import(matter: Matter, intake: Intake, source: Path, layouts: list[Layout])
         papers |= load_file.papers
         intake.total -= len(load_file.files) if source.is_dir() else 0
     if not layouts or (source.is_dir() and not any(layout.overlay for layout in layouts)):
-        files = walk(source, intake.custodian, accounted.__contains__)
+        own = str(matter.path)  # the matter, its journal and its backups may lie in the folder
+        files = walk(source, intake.custodian, lambda path: path in accounted or path.startswith(own))
         yield from intake.take(it._replace(content=_PAPERS) if it.source_path in papers else it for it in files)
     intake.flush()
     assert intake.source

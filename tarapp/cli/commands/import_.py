@@ -75,6 +75,8 @@ def command(
         added = catalogue.present & ~catalogue.fit(before)
         totals = replace(totals, problems=int((added & ~catalogue.with_problem(None)).sum()))
         faults = deficiencies(matter) if every else []
+    if not (totals.documents or totals.duplicates or totals.already or totals.updated):
+        click.echo("No document was found. `tarapp collection --list all` shows what the sources held.", err=True)
     for fault in faults[:_FAULTS_SHOWN]:
         click.echo(
             f"{fault.load_file}, line {fault.line}, {fault.document!r}: {fault.fault}. {fault.detail}".translate(

@@ -41,7 +41,7 @@ class AccountTabs(QTabWidget):
         self._add("Custodians", self.custodians, hint, button("Rename or merge…", self.rename, "pencil-simple"))
         remedies = (
             button("Try passwords…", self.try_passwords, "key"),
-            button("Read scans…", partial(ask_about_scans, session), "scan"),
+            button("Read scans…", partial(ask_about_scans, session), "file-search"),
         )
         self._add(
             "Problems",

@@ -3,7 +3,7 @@
 import io
 import mimetypes
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from email.errors import CloseBoundaryNotFoundDefect
 from email.message import Message
 from email.parser import BytesParser
@@ -30,6 +30,7 @@ _TECHNICAL = {b"message-id", b"received", b"mime-version", b"return-path", b"con
 _SHOWN = ("reply-to", "sender", "importance", "sensitivity", "x-gmail-labels")
 _SIGNATURES = ("pkcs7-signature", "pgp-signature", "pgp-encrypted")
 _BODIES = ("text/plain", "text/html", "text/enriched", "text/rfc822-headers")
+_LOGO = "A logo or an icon in the body."
 _TYPES = mimetypes.MimeTypes()  # Python's own table, which is the same on every computer
 
 
@@ -69,7 +70,9 @@ def read_mail(data: bytes) -> Extraction:
         kind = Kind.WEB_PAGE if "@" not in header.sender else kind
     text = "\n\n".join(filter(None, map(str.strip, content.texts))).replace("\r\n", "\n")
     fields = {name.title(): readable(values[name]) for name in _SHOWN if name in values}
-    return Extraction(kind, text, header, tuple(content.parts), content.problem, content.detail, fields=fields)
+    # Where a picture is all that was sent, it is no logo.
+    parts = (replace(part, excluded="") if part.excluded == _LOGO and not text else part for part in content.parts)
+    return Extraction(kind, text, header, tuple(parts), content.problem, content.detail, fields=fields)
 
 
 def mail_html(data: bytes) -> str | None:
@@ -245,5 +248,5 @@ def _decoration(kind: str, data: bytes, in_page: bool) -> str:
         except (OSError, ValueError, Image.DecompressionBombError):
             return ""
         if width * height <= 50_000 and width <= 500:  # a pasted screenshot or table is larger, and is evidence
-            return "A logo or an icon in the body."
+            return _LOGO
     return ""

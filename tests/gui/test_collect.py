@@ -1,0 +1,65 @@
+from PySide6.QtCore import QDate, QMimeData, QPoint, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+
+from tarapp.gui.collect.adding import AddDialog
+from tarapp.gui.collect.lists import ItemTable
+from tarapp.gui.collect.mapping import MappingDialog
+from tarapp.loadfile.fields import Field
+
+
+def figures(user, step):
+    step.refresh()
+    user.settle()
+    return [figure.text() for figure in step.totals.figures.values()]
+
+
+def test_dropping_a_folder_then_listing_culling_and_reporting(user, qapp, matter, write_mail, tmp_path):
+    step = user.open(matter, "Collect")
+    copy = {"body": "The plan.", "subject": "Plan"}
+    dropped = QMimeData()
+    dropped.setUrls([QUrl.fromLocalFile(str(write_mail([copy, copy, {"date": "3 Mar 2019 09:00 +0000"}])))])
+    for kind in (QDragEnterEvent, QDropEvent):
+        actions = Qt.DropAction.MoveAction | Qt.DropAction.CopyAction
+        event = kind(QPoint(400, 300), actions, dropped, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier)
+        qapp.sendEvent(user.window, event)
+        assert event.dropAction() is Qt.DropAction.CopyAction
+    user.dialog(AddDialog).custodian.setText("Ann")
+    user.confirm()
+    assert figures(user, step) == ["3", "2", "1", "0", "0", "0"]
+
+    step.totals.tiles["Duplicates"].click()
+    rows = user.dialog().findChild(ItemTable).model()
+    assert [rows.index(0, at).data() for at in range(3)] == ["Duplicate", "DOC0000001", "Ann"]
+    user.confirm()
+
+    user.choose("Cull by date")
+    dialog = user.dialog()
+    dialog.first.setDate(QDate(2020, 1, 1))
+    user.settle()
+    assert "takes 1 out" in dialog.effect.text()
+    user.confirm()
+    assert figures(user, step) == ["3", "1", "1", "0", "1", "0"]
+
+    user.choose("Save the processing report")
+    user.give_path(tmp_path / "report.pdf")
+    assert (tmp_path / "report.pdf").read_bytes().startswith(b"%PDF")
+    user.choose("Reverse a cull")
+    user.settle()
+    assert figures(user, step)[1] == "2"
+
+
+def test_a_load_file_is_previewed_and_its_dates_asked_about(user, matter, tmp_path):
+    (rows := tmp_path / "rows.csv").write_text("id,date,heading,text\n1,01/02/2024,Prices,They rise.\n")
+    user.open(matter, "Collect")
+    user.choose("Add files")
+    user.give_path(rows)
+    user.confirm()
+    dialog = user.dialog(MappingDialog)
+    assert [choice.currentText() for choice in dialog.choices] == [Field.ID, Field.DATE, Field.METADATA, Field.TEXT]
+    dialog.choices[2].setCurrentText(Field.SUBJECT)
+    user.confirm()
+    assert "01/02/2024" in dialog.error.text() and not matter.catalogue.present.any()
+    dialog.order.setCurrentIndex(2)
+    user.confirm()
+    header = matter.document(1).header
+    assert (header.subject, header.date.month) == ("Prices", 2)

@@ -1,0 +1,34 @@
+import os
+import signal
+import time
+
+import pytest
+
+from tarapp.ingest.workers import Failure, Workers
+
+
+def test_results_keep_their_order_and_an_error_costs_one_task():
+    with Workers(2) as workers:
+        results = list(workers.map(int, ["1", "two", *map(str, range(3, 40))], batch=3))
+    assert isinstance(results.pop(1), Failure)
+    assert results == [1, *range(3, 40)]
+
+
+def test_a_hang_costs_one_task_of_its_batch():
+    with Workers(1, seconds=0.5) as workers:
+        before, hung, after = workers.map(time.sleep, [0, 600, 0], batch=3)
+    assert (before, after) == (None, None)
+    assert hung.over_limit
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a signal that is ignored")
+def test_a_crash_costs_one_task_of_its_batch():
+    with Workers(1) as workers:
+        results = list(workers.map(signal.raise_signal, [signal.SIGWINCH, signal.SIGKILL, signal.SIGWINCH], batch=3))
+    assert [isinstance(result, Failure) for result in results] == [False, True, False]
+
+
+def test_a_task_over_the_memory_limit_is_stopped():
+    with Workers(1, memory=1 << 20) as workers:
+        [result] = workers.map(time.sleep, [600])
+    assert "memory" in result.reason

@@ -1,0 +1,123 @@
+import io
+
+import pytest
+from PIL import Image
+
+from tarapp.matter.matter import Matter
+from tarapp.store.sources import page_images
+
+COLUMNS = "BEGBATES|ENDBATES|BEGATTACH|ENDATTACH|ALLCUSTODIANS|DATESENT|RESPONSIVE|TEXTPATH|NATIVEPATH"
+
+
+def write_dat(path, *rows):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text("".join("\x14".join(f"þ{cell}þ" for cell in row.split("|")) + "\r\n" for row in rows), "utf-8-sig")
+    return path
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "received.tarproj"
+
+
+@pytest.fixture
+def volume(tmp_path):
+    volume = tmp_path / "VOL001"
+    for folder in ("text", "images", "natives"):
+        (volume / folder).mkdir(parents=True)
+    (volume / "text/1.txt").write_text("The cover email.")
+    (volume / "natives/3.txt").write_text("The native ledger.")
+    for page, mode, suffix in ((1, "1", "tif"), (2, "RGB", "jpg"), (3, "1", "tif")):
+        Image.new(mode, (80 + page, 100), "white").save(volume / f"images/{page}.{suffix}")
+    write_dat(
+        volume / "DATA/VOL001.dat",
+        COLUMNS,
+        r"ABC003|ABC003|ABC001|ABC003|Ann|00/00/0000|||X:\VOL001\NATIVES\3.TXT",
+        r"ABC001|ABC002|ABC001|ABC003|Ann; Bob|25/02/2024|Yes|TEXT\1.txt|",
+    )
+    pages = r"ABC001,V,IMAGES\1.tif,Y,,,2", r"ABC002,V,IMAGES\2.jpg,,,,", r"ABC003,V,IMAGES\3.tif,Y,,,1"
+    (volume / "DATA/VOL001.opt").write_text("\n".join(pages))
+    return volume
+
+
+@pytest.mark.parametrize("source", ["", "DATA/VOL001.dat"])
+def test_a_volume_comes_with_its_natives_text_images_and_families(cli, path, volume, source):
+    totals = cli("import", path, volume / source)
+    assert (totals["items"], totals["documents"], totals["deficiencies"]) == (2, 2, 0)
+    email, ledger = cli("documents", path, "--text")
+    assert (email["text"], email["custodians"], email["date"][:10]) == (
+        "The cover email.",
+        ["Ann", "Bob"],
+        "2024-02-25",
+    )
+    assert (ledger["text"], ledger["parent_id"], ledger["date"]) == ("The native ledger.", email["id"], None)
+    assert email["call"] is None
+    with Matter.open(path) as matter:
+        pages = Image.open(io.BytesIO(matter.original(matter.document(1))))
+        pages.seek(1)
+        assert (pages.n_frames, pages.width) == (2, 82)
+        assert matter.document(1).fields["RESPONSIVE"] == "Yes" and page_images(matter.store, 2)
+    assert cli("import", path, volume / source)["items"] == 0
+
+
+def test_deficiencies_are_named_across_volumes(cli, path, volume, tmp_path):
+    (tmp_path / "secret.txt").write_text("Not theirs to name.")
+    second = write_dat(
+        tmp_path / "VOL002/VOL002.dat",
+        COLUMNS,
+        r"ABC006|ABC007|ABC001|ABC007||13/21/2024||..\secret.txt|",
+        rf"ABC007|ABC008|ABC004|ABC008|||||{tmp_path}/secret.txt",
+        "ABC009|ABC009|ABC009|ABC012|||||",
+    )
+    cli("import", path, volume, second)
+    found = {
+        (it["document"], it["fault"]): it["detail"] for it in cli("deficiencies", path, "--save", tmp_path / "list.csv")
+    }
+    assert found.keys() == {
+        *(("ABC006", "Bates gap"), ("ABC006", "Bad value"), ("ABC006", "Missing file")),
+        *(("ABC007", "Bates overlap"), ("ABC007", "Broken family"), ("ABC007", "Missing file")),
+        ("ABC009", "Broken family"),
+    }
+    assert "ABC004 to ABC005" in found["ABC006", "Bates gap"] in (tmp_path / "list.csv").read_text("utf-8")
+    listed = cli("documents", path, "--text")
+    assert listed[2]["parent_id"] == listed[0]["id"]
+    assert not any("theirs" in document["text"] for document in listed)
+
+
+def test_a_date_that_could_be_either_is_asked_about(cli, path, tmp_path):
+    (rows := tmp_path / "rows.csv").write_text("id,date,text\n1,01/02/2024,Same\n2,01/02/2024,Same\n")
+    assert "--dates" in cli("import", path, rows, fails=True)
+    assert not path.exists()
+    assert cli("import", path, rows, "--dates", "day-first")["documents"] == 2
+    assert cli("documents", path)[0]["date"].startswith("2024-02-01")
+
+
+def test_columns_can_be_mapped_and_a_broken_row_is_kept(cli, path, tmp_path):
+    (rows := tmp_path / "rows.jsonl").write_text('{"id": 7, "prose": "Whole."}\n{"id": 8, "prose": "Cut sho')
+    assert "prose" in cli("import", path, rows, fails=True)
+    cli("import", path, rows, "--field", "prose=text")
+    whole, broken = cli("documents", path, "--text")
+    assert (whole["source_id"], whole["text"], broken["problem"]) == ("7", "Whole.", "corrupt")
+    assert "Cut sho" in broken["text"]
+
+
+def test_an_overlay_changes_only_what_it_gives(cli, path, volume, tmp_path):
+    cli("import", path, volume)
+    (tmp_path / "new.txt").write_text("A better native.")
+    (rows := tmp_path / "overlay.csv").write_text(
+        "BegBates,Subject,Custodian,Text,NativePath\nABC001,Pricing,,Corrected words.,\nABC003,,Cy,,new.txt\nZZZ009,None,,,\n"
+    )
+    totals = cli("import", path, rows, "--overlay")
+    assert (totals["items"], totals["updated"], totals["deficiencies"]) == (0, 2, 1)
+    email, ledger = cli("documents", path, "--text")
+    assert (email["subject"], email["custodians"], email["date"][:10]) == ("Pricing", ["Ann", "Bob"], "2024-02-25")
+    assert (ledger["custodians"], ledger["parent_id"], ledger["text"]) == (["Cy"], email["id"], "The native ledger.")
+    assert [it["id"] for it in cli("documents", path, "--query", "corrected AND NOT cover")] == [email["id"]]
+    with Matter.open(path) as matter:
+        assert matter.original(matter.document(2)) == b"A better native."
+
+
+def test_a_clients_own_table_is_one_document(cli, path, tmp_path):
+    (folder := tmp_path / "drive").mkdir()
+    (folder / "tickets.csv").write_text("id,text\n1,Printer\n2,Mouse\n")
+    assert cli("import", path, folder)["documents"] == 1
