@@ -1,86 +1,136 @@
-"""Everything about a matter's documents that needs no call: one weighted row of words and phrases for each."""
+"""Everything about a matter's documents that needs no call, held in memory and ready to score."""
 
-from collections.abc import Callable, Iterable, Sequence
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import pairwise
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_matrix, vstack
-from sklearn.preprocessing import normalize
+from scipy.sparse import csr_matrix
 
-from tarapp.domain.arrays import Mask, Numbers
-from tarapp.learn.features import BREAK, codes
-from tarapp.text.words import words
+from tarapp.domain.arrays import Mask, Numbers, Scores
+from tarapp.learn.periods import Periods
+from tarapp.learn.terms import Weights, days_of
+from tarapp.learn.themes import Themes
+from tarapp.learn.vocabulary import Vocabulary, distinct_slots
 
-_BITS = 24
-_MOST_COLUMNS = 1 << 18
+Block: TypeAlias = tuple[Numbers, list[bytes]]
+T = TypeVar("T")
+R = TypeVar("R")
 
-
-def slots(sequence: NDArray[np.uint32]) -> tuple[NDArray[np.uint32], NDArray[np.uint32]]:
-    """The hash slot of each word, and of each pair of neighbours. Slot 0 stands for nothing."""
-    pairs = (sequence[:-1] * np.uint32(0x9E3779B1) + sequence[1:]) * np.uint32(0x85EBCA6B)
-    pairs[(sequence[:-1] == BREAK) | (sequence[1:] == BREAK)] = 0
-    return sequence >> (32 - _BITS), pairs >> (32 - _BITS)
-
-
-def _counts(blobs: Sequence[bytes]) -> csr_matrix:
-    sequence = np.frombuffer(b"".join(blobs), np.uint32)
-    row = np.repeat(np.arange(len(blobs), dtype=np.int64) << _BITS, [len(blob) // 4 for blob in blobs])
-    single, pairs = slots(sequence)
-    cells, counts = np.unique(np.concatenate([row | single, row[:-1] | pairs]), return_counts=True)
-    starts = cells.searchsorted(np.arange(len(blobs) + 1) << _BITS)
-    return csr_matrix((counts.astype(np.float32), cells & (1 << _BITS) - 1, starts), (len(blobs), 1 << _BITS))
+_THREADS = min(os.cpu_count() or 1, 4)
+_BATCH_BYTES = 1 << 19
+_THEME_DOCUMENTS, _THEME_TERMS = 20_000, 6_000_000  # at most, in the sample that themes are found in
+_SHARD_TERMS = 1 << 21
 
 
 class Collection:
-    def __init__(self, blocks: Callable[[], Iterable[tuple[Numbers, list[bytes]]]], size: int, families: Numbers):
+    """It never changes, so any number of threads and rankers may share it.
+
+    `blocks` yields features in order of number. A packet gives the `definition` of the matter that it came from.
+    """
+
+    def __init__(
+        self,
+        blocks: Callable[[], Iterable[Block]],
+        size: int,
+        families: Numbers,
+        definition: Mapping[str, NDArray[Any]] | None = None,
+    ):
         self.size = size
+        if definition:
+            self.vocabulary = Vocabulary(definition["slots"], definition["shares"])
+        else:
+            counts = _in_threads(lambda batch: (len(batch[1]), distinct_slots(batch[1])), _batches(blocks()))
+            self.vocabulary = Vocabulary.counted(counts)
         self.featured: Mask = np.zeros(size, bool)
-        frequency = np.zeros(1 << _BITS, np.int32)
-        for numbers, blobs in blocks():
-            self.featured[numbers] = True
-            np.add.at(frequency, _counts(blobs).indices, np.int32(1))
-        frequency[0] = 0
-        seen = np.flatnonzero(frequency)
-        kept = np.sort(seen[np.argsort(-frequency[seen], kind="stable")[:_MOST_COLUMNS]])
-        self._column = np.zeros(1 << _BITS, np.int32)
-        self._column[kept] = np.arange(1, len(kept) + 1)
-        self._rarity = np.r_[0, np.log1p(self.featured.sum() / frequency[kept])].astype(np.float32)
-        self._blocks = [(numbers, self._weigh(blobs)) for numbers, blobs in blocks()]
+        days, lengths = np.zeros(size, np.int32), np.zeros(size, np.int64)
+        values, columns = bytearray(), bytearray()  # these grow in place, where stacking would double the memory
+        for (numbers, blobs), rows in _in_threads(lambda b: (b, self.vocabulary.rows(b[1])), _batches(blocks())):
+            self.featured[numbers], days[numbers], lengths[numbers] = True, days_of(blobs), np.diff(rows.indptr)
+            values += rows.data.data
+            columns += rows.indices.data
+        self._rows = self._matrix(
+            np.frombuffer(values, np.float32), np.frombuffer(columns, np.int32), np.r_[0, lengths.cumsum()]
+        )
+        self._shards = self._sharded()
+        self.periods = Periods(days, families)
+        self.themes = Themes(definition["loadings"], definition["centre"]) if definition else self._find_themes()
+        self.document_themes = np.empty((size, len(self.themes.centre)), np.float32)
+        for span, themes in _in_threads(lambda shard: (shard[0], self.themes.of(shard[1])), self._shards):
+            self.document_themes[span] = themes
 
-    def _weigh(self, blobs: Sequence[bytes]) -> csr_matrix:
-        counts = _counts(blobs)
-        columns = self._column[counts.indices]
-        weights = (1 + np.log(counts.data)) * self._rarity[columns]
-        rows = csr_matrix((weights, columns, counts.indptr), (len(blobs), len(self._rarity)))
-        rows.eliminate_zeros()
-        return normalize(rows)
+    def definition(self) -> dict[str, NDArray[Any]]:
+        """What a packet needs to see its few documents as the whole matter does."""
+        return {"slots": self.vocabulary.slots, "shares": self.vocabulary.shares, **vars(self.themes)}
 
-    def columns(self, words: list[str]) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
-        single, pairs = slots(np.array(codes(words), np.uint32))
-        return self._column[single], self._column[pairs]
-
-    def rows_of(self, texts: Sequence[str]) -> csr_matrix:
-        return self._weigh([codes(words(text)).tobytes() + bytes(4) for text in texts])
+    def without_order(self, blob: bytes) -> bytes:
+        return self.vocabulary.without_order(blob)
 
     def rows(self, numbers: Numbers) -> csr_matrix:
-        """A row of unit length for each document, in the order given. It is empty for one without features."""
-        parts, place, taken = [csr_matrix((1, len(self._rarity)), dtype=np.float32)], np.zeros(len(numbers), int), 1
-        for held, block in self._blocks:
-            at = held.searchsorted(numbers).clip(max=len(held) - 1)
-            here = np.flatnonzero(held[at] == numbers)
-            place[here], taken = taken + np.arange(len(here)), taken + len(here)
-            parts.append(block[at[here]])
-        return vstack(parts, "csr")[place]
+        """Each document's weighted terms, none negative, in the order given. Empty for one without features."""
+        return self._rows[numbers]
 
-    def dot(self, weights: NDArray[np.float32]) -> NDArray[np.float32]:
-        products = np.full(self.size, np.nan, np.float32)
-        for numbers, block in self._blocks:
-            products[numbers] = block @ weights
-        return products
+    def margins(self, term_weights: Weights, theme_weights: Weights) -> Scores:
+        margins = np.empty(self.size, np.float32)
+
+        def score(shard: tuple[slice, csr_matrix]) -> None:
+            span, rows = shard
+            margins[span] = rows @ term_weights + np.einsum("ij,j->i", self.document_themes[span], theme_weights)
+
+        with ThreadPoolExecutor(_THREADS) as threads:
+            list(threads.map(score, self._shards))
+        margins[~self.featured] = np.nan
+        return margins
 
     def similar(self, number: int, count: int) -> Numbers:
-        """The other documents most like this one, nearest first."""
-        likeness = self.dot(self.rows(np.array([number])).toarray()[0])
-        likeness[number] = 0
-        alike = np.flatnonzero(likeness > 0)
-        return alike[np.argsort(-likeness[alike], kind="stable")[:count]]
+        """The other documents most like this one, nearest first. Each shares a term with it."""
+        terms, themes = self._rows[number].toarray()[0], self.document_themes[number]
+        alike = np.flatnonzero(self.margins(terms, 0 * themes) > 0)
+        alike = alike[alike != number]
+        return alike[np.argsort(-self.margins(terms, themes)[alike], kind="stable")[:count]]
+
+    def _find_themes(self) -> Themes:
+        numbers = np.flatnonzero(self.featured)
+        count = min(len(numbers), _THEME_DOCUMENTS, len(numbers) * _THEME_TERMS // max(self._rows.nnz, 1))
+        sample = np.sort(np.random.default_rng(0).choice(numbers, count, replace=False))
+        return Themes.found_in(self.rows(sample), self.vocabulary)
+
+    def _sharded(self) -> list[tuple[slice, csr_matrix]]:
+        """Views of the rows, of about equal work, for threads to score."""
+        rows, shards = self._rows, []
+        count = min(rows.nnz // _SHARD_TERMS + 1, 32) * _THREADS
+        edges = rows.indptr.searchsorted(np.arange(count) * (rows.nnz / count))
+        for first, end in pairwise(sorted({*edges.tolist(), self.size})):
+            starts = rows.indptr[first : end + 1]
+            held = slice(starts[0], starts[-1])
+            shards.append((slice(first, end), self._matrix(rows.data[held], rows.indices[held], starts - starts[0])))
+        return shards
+
+    def _matrix(self, values: Weights, columns: NDArray[np.int32], starts: NDArray[Any]) -> csr_matrix:
+        """SciPy's constructor would copy a view."""
+        matrix = csr_matrix((len(starts) - 1, len(self.vocabulary)), dtype=np.float32)
+        matrix.data, matrix.indices, matrix.indptr = values, columns, starts.astype(np.int32)
+        return matrix
+
+
+def _batches(blocks: Iterable[Block]) -> Iterator[Block]:
+    """Small enough that the work on one stays within the processor's cache, however long the documents."""
+    for numbers, blobs in blocks:
+        batch = np.cumsum([len(blob) for blob in blobs]) // _BATCH_BYTES
+        for first, end in pairwise([*np.unique(batch, return_index=True)[1], len(blobs)]):
+            yield numbers[first:end], blobs[first:end]
+
+
+def _in_threads(work: Callable[[T], R], tasks: Iterable[T]) -> Iterator[R]:
+    """In order. Unlike `Executor.map`, it reads only a few tasks ahead."""
+    with ThreadPoolExecutor(_THREADS) as threads:
+        pending: deque[Future[R]] = deque()
+        for task in tasks:
+            pending.append(threads.submit(work, task))
+            if len(pending) > 2 * _THREADS:
+                yield pending.popleft().result()
+        yield from (future.result() for future in pending)

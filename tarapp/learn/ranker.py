@@ -1,34 +1,57 @@
-"""Learns from the calls so far, and scores every document."""
+"""Learns from the calls so far, and scores every document. docs/learning.md gives the reasons for each choice."""
 
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.sparse import vstack
-from scipy.special import expit
+from scipy.sparse import csr_matrix, hstack, vstack
 from sklearn.svm import LinearSVC
 
 from tarapp.domain.arrays import Mask, Numbers, Scores
 from tarapp.learn.collection import Collection
+from tarapp.learn.features import FORM_BITS, Features, codes
+from tarapp.learn.terms import Kind, Weights
+from tarapp.learn.themes import Themes
+from tarapp.learn.vocabulary import Vocabulary
+from tarapp.learn.wording import is_telling, request_features, term_features
 from tarapp.text.words import words
 
-_BORROWED = 100
+_COST = 0.08  # low, so that no one call, right or wrong, sways the model far
+_RESPONSIVE_WEIGHT, _BALANCE = 2, 0.7  # a balance of 1 would weigh the two sides equally
+_BORROWED, _BORROWED_WEIGHT = 200, 0.3  # unread documents, taken for one update as not responsive
+_FOCUS = (1.5, 3.0)  # the power of a term's lift, for responsive documents of these numbers of terms:
+_FOCUS_TERMS = (600, 2400)
+_STEEPNESS = 3
+_fitting = threading.Lock()  # liblinear has one random number generator for the whole process
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
     scores: Scores
-    _collection: Collection
-    _weights: NDArray[np.float32]
+    vocabulary: Vocabulary
+    themes: Themes
+    term_weights: Weights
+    theme_weights: Weights
 
     def explain(self, text: str) -> list[tuple[str, float]]:
-        """The words and phrases of a text that raised (+) or lowered (-) its score, strongest first."""
-        said = words(text)
-        single, pairs = self._collection.columns(said)
-        effect = self._collection.rows_of([text]).toarray()[0] * self._weights
-        phrases = [*said, *map(" ".join, zip(said, said[1:], strict=False))]
-        effects = dict(zip(phrases, effect[np.r_[single, pairs]].tolist(), strict=True))
+        """The words and phrases of a text that raised (+) or lowered (-) its margin, strongest first."""
+        said, vocabulary = words(text), self.vocabulary
+        coded, titled = codes(said), len(words(text.partition("\n")[0])) if "\n" in text else 0
+        row = vocabulary.rows([Features(0, True, coded[:titled], [], coded).pack()])
+        weights = self.term_weights.copy()
+        weights[: len(self.themes.loadings)] += self.themes.through_words(row, self.theme_weights)
+        effect = np.r_[row.toarray()[0] * weights, 0]  # the last is for column -1: no such term
+        inflected = np.array(coded, np.uint32) % (1 << FORM_BITS) > 0
+        single = effect[vocabulary.columns(Kind.STEM, coded)] + effect[vocabulary.columns(Kind.TITLE, coded)]
+        single += effect[vocabulary.columns(Kind.FORM, coded)] * inflected
+        paired = effect[vocabulary.columns(Kind.PHRASE, coded)]
+        telling = set(filter(is_telling, set(said)))
+        effects = {word: amount for word, amount in zip(said, single.tolist(), strict=True) if word in telling}
+        for pair, amount in zip(pairwise(said), paired.tolist(), strict=True):
+            if telling.issuperset(pair):
+                effects[" ".join(pair)] = amount
         return sorted((item for item in effects.items() if item[1]), key=lambda item: -abs(item[1]))
 
 
@@ -45,16 +68,52 @@ class Ranker:
         terms: Sequence[str] = (),
         seed: int = 0,
     ) -> Model | None:
+        """A model of these calls alone, whatever came before. None if there is nothing to learn from."""
         collection = self._collection
-        hints = collection.rows_of([wording, " ".join(terms)])
-        yes = vstack([collection.rows(responsive[collection.featured[responsive]]), hints[hints.getnnz(1) > 0]])
-        no = not_responsive[collection.featured[not_responsive]]
-        if not yes.shape[0] + len(no):
+        yes, no = (numbers[collection.featured[numbers]] for numbers in (responsive, not_responsive))
+        hints = collection.vocabulary.rows([request_features(wording), *map(term_features, terms)])
+        hints = hints[hints.getnnz(1) > 0]
+        if not hints.shape[0] + len(yes) + len(no):
             return None
         pool = np.flatnonzero(unread & collection.featured)
-        borrowed = np.random.default_rng([seed, len(no)]).choice(pool, min(len(pool), _BORROWED), replace=False)
-        nothing = collection.rows(np.zeros(1, np.int64))  # on both sides, so that neither is ever empty
-        rows = vstack([nothing, yes, nothing, collection.rows(np.r_[no, borrowed])], "csr")
-        svm = LinearSVC(dual=True, tol=0.01, random_state=0).fit(rows, np.arange(rows.shape[0]) <= yes.shape[0])
-        weights = svm.coef_[0].astype(np.float32)
-        return Model(expit(2 * (collection.dot(weights) + np.float32(svm.intercept_[0]))), collection, weights)
+        chance = np.random.default_rng([seed, len(yes), len(no)])
+        borrowed = chance.choice(pool, min(len(pool), _BORROWED), replace=False)
+        # Number 0 is never a document. Its empty row stands in for a side that has no example.
+        wanted = yes if len(yes) + hints.shape[0] else np.zeros(1, np.int64)
+        unwanted = np.r_[no, borrowed] if len(no) + len(borrowed) else np.zeros(1, np.int64)
+        numbers, found = np.r_[wanted, unwanted], hints.shape[0] + len(wanted)
+        rows = vstack([hints, collection.rows(numbers)], "csr")
+        themes = np.vstack([collection.themes.of(hints), collection.document_themes[numbers]])
+
+        costs = np.ones(rows.shape[0])
+        costs[len(costs) - len(borrowed) :] = _BORROWED_WEIGHT
+        if len(yes) + hints.shape[0]:
+            costs[:found] = _RESPONSIVE_WEIGHT * (costs[found:].sum() / found) ** _BALANCE
+        emphasis = self._emphasis(rows, found)
+        rows.data *= emphasis.take(rows.indices)
+        weights, intercept = _fit(hstack([rows, csr_matrix(themes)], "csr"), found, costs)
+        term_weights, theme_weights = weights[: len(emphasis)] * emphasis, weights[len(emphasis) :]
+
+        margins = collection.margins(term_weights, theme_weights) + collection.periods.effects(yes) + intercept
+        scores = 0.5 + 0.5 * np.tanh(_STEEPNESS / 2 * margins)  # the logistic curve, and quicker than SciPy's
+        return Model(scores, collection.vocabulary, collection.themes, term_weights, theme_weights)
+
+    def _emphasis(self, rows: csr_matrix, found: int) -> Weights:
+        """Terms that the responsive documents hold more often than chance would give are allowed more weight.
+
+        The longer those documents, the less of each is about the matter, and the more the model keeps to such terms.
+        """
+        held, holders = np.unique(rows.indices[: rows.indptr[found]], return_counts=True)
+        lift = np.log((holders + 1) / (self._collection.vocabulary.shares[held] * found + 1)).clip(0)
+        focus = np.interp(np.median(np.diff(rows.indptr[: found + 1])), _FOCUS_TERMS, _FOCUS)
+        emphasis = np.ones(rows.shape[1], np.float32)
+        emphasis[held] = (1 + lift) ** (focus / 2)
+        return emphasis
+
+
+def _fit(rows: csr_matrix, found: int, costs: np.ndarray) -> tuple[Weights, float]:
+    """A linear support vector machine, for which the first `found` rows are the responsive ones."""
+    svm = LinearSVC(C=_COST, dual=True, tol=0.1, intercept_scaling=1.7, random_state=0)
+    with _fitting:
+        svm.fit(rows, np.arange(len(costs)) < found, costs)
+    return svm.coef_[0].astype(np.float32), float(svm.intercept_[0])

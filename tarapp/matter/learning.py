@@ -54,7 +54,8 @@ class Features:
                 self._loaded = None
                 self._restore(catalogue)
                 blocks = partial(feature_blocks, self._matter.store, features.VERSION, catalogue.size)
-                self._loaded = catalogue, Collection(blocks, catalogue.size, catalogue.families)
+                definition = load_cache(self._matter.store, "definition")  # only a reviewer's packet has one
+                self._loaded = catalogue, Collection(blocks, catalogue.size, catalogue.families, definition)
             return self._loaded[1]
 
     def _restore(self, catalogue: Catalogue) -> None:
