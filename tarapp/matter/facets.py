@@ -13,6 +13,7 @@ from tarapp.domain.catalogue import KINDS, NO_DATE, Catalogue
 from tarapp.domain.jobs import Job, Progress
 from tarapp.domain.query import Field
 from tarapp.matter.derived import Arrays, Derived, as_array, as_text
+from tarapp.matter.fields import dates_of
 from tarapp.matter.matter import Matter
 from tarapp.store.connection import Store
 from tarapp.store.facts import custodians, participants
@@ -95,7 +96,7 @@ def facets(matter: Matter, chosen: Mask) -> Job[Facets]:
     chosen = catalogue.fit(chosen)
     kinds = Labels([str(kind) for kind in KINDS], np.arange(catalogue.size), catalogue.kinds.astype(np.int64))
     labelled = {Field.CUSTODIAN: custodians_of(matter), Field.TYPE: kinds, Field.DOMAIN: domains}
-    dates = catalogue.dates[chosen]
+    dates = dates_of(catalogue)[chosen]
     dated = np.sort(dates[dates != NO_DATE])
     names, starts = _periods(matter, dated) if len(dated) else ([], [0])
     cuts = dated.searchsorted(starts)

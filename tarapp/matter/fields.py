@@ -8,8 +8,8 @@ from fnmatch import fnmatchcase
 
 import numpy as np
 
-from tarapp.domain.arrays import Mask
-from tarapp.domain.catalogue import NO_DATE
+from tarapp.domain.arrays import Mask, Numbers
+from tarapp.domain.catalogue import NO_DATE, Catalogue
 from tarapp.domain.items import Kind, Problem
 from tarapp.domain.jobs import Job, Progress
 from tarapp.domain.query import Dated, Field, Is, Numbered, QueryError, Scored
@@ -32,13 +32,19 @@ def unsearchable(coding: Coding) -> Mask:
     return found
 
 
+def dates_of(catalogue: Catalogue) -> Numbers:
+    """An attachment with no date of its own takes its family's."""
+    return np.where(catalogue.dates == NO_DATE, catalogue.dates[catalogue.families], catalogue.dates)
+
+
 def having(matter: Matter, coding: Coding, wanted: Is | Dated | Scored | Numbered, query: str) -> Job[Mask]:
     catalogue = coding.catalogue
     match wanted:
         case Dated(first, last):
             start = datetime.combine(first, time.min, matter.time_zone).timestamp() if first else NO_DATE + 1
             end = datetime.combine(last, time.max, matter.time_zone).timestamp() if last else np.inf
-            return (catalogue.dates >= int(start)) & (catalogue.dates <= end)
+            dates = dates_of(catalogue)
+            return (dates >= int(start)) & (dates <= end)
         case Scored(low, high):
             from tarapp.matter.learning import Learner
 
@@ -91,7 +97,7 @@ def _in_state(matter: Matter, coding: Coding, state: str) -> Job[Mask]:
         case "read":
             found = coding.calls.read & ~coding.skipped
         case "undated":
-            found = catalogue.dates == NO_DATE
+            found = dates_of(catalogue) == NO_DATE
         case "unsearchable":
             found = unsearchable(coding)
         case "produced":

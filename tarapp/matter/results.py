@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import numpy as np
+
 from tarapp.domain.arrays import Mask, Numbers
 from tarapp.domain.catalogue import NO_DATE
 from tarapp.domain.documents import Document
 from tarapp.domain.jobs import Job
 from tarapp.domain.query import Zone
-from tarapp.matter.fields import unsearchable
+from tarapp.matter.fields import dates_of, unsearchable
 from tarapp.matter.listing import listed
 from tarapp.matter.matter import Matter
 from tarapp.matter.searching import searching
@@ -39,9 +41,10 @@ def results(matter: Matter, query: str, order: str = "id", descending: bool = Fa
     coding = matter.coding
     found = coding.catalogue.fit(found) & coding.visible
     counted = coding.catalogue.with_families(found) & coding.visible, found & coding.culled, unsearchable(coding)
-    numbers = listed(matter, found, order, descending)
+    numbers = np.flatnonzero(found) if order == "date" else listed(matter, found, order, descending)
     if order == "date":  # undated documents go last either way
-        numbers = numbers[(matter.catalogue.dates[numbers] == NO_DATE).argsort(kind="stable")]
+        dates = dates_of(coding.catalogue)[numbers]
+        numbers = numbers[np.where(dates == NO_DATE, np.inf, -dates if descending else dates).argsort(kind="stable")]
     return Results(query, found, numbers, *(int(mask.sum()) for mask in counted))
 
 
@@ -54,9 +57,10 @@ def hits(matter: Matter, query: str, numbers: Numbers) -> Iterator[Hit]:
 
     for document, text in zip(matter.documents(numbers), matter.texts(numbers), strict=True):
         header = document.header
+        date = header.date or (matter.document(document.family).header.date if document.parent else None)
         yield Hit(
             document,
-            header.date.astimezone(zone).date().isoformat() if header.date else "",
+            date.astimezone(zone).date().isoformat() if date else "",
             marked(document.title, Zone.SUBJECT if header.subject else Zone.FILE_NAME),
             marked(header.sender, Zone.FROM),
             snippet(query, text),

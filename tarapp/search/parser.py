@@ -26,6 +26,8 @@ def parse(query: str) -> Query:
         raise QueryError(f"A search may have {MOST_CHARACTERS:,} characters at most.", query, MOST_CHARACTERS, 0)
     if _PLAIN.fullmatch(query) and not _STAMP.fullmatch(query):  # the parser would take longer than the index
         return Phrase(tuple(query.strip('"').replace("!", "*").lower().split()))
+    if broken := re.search("[\ud800-\udfff]", query):
+        raise QueryError("This is not a character. The text may be in another encoding.", query, *broken.span())
     from tarapp.search.grammar import syntax_of
 
     return _Builder(query).build(syntax_of(query), Zone.ANYWHERE, 0)

@@ -64,6 +64,7 @@ def case(matter, add_mail):
         ("domain:erc.gov", []),
         ("type:email date:2001-02-01..2001-03-01", [1, 4]),
         ("type:email date>2001-03", [5]),
+        ("date:2001-02", [1, 2, 3]),
         ("is:attachment", [2, 3]),
         ("is:unsearchable", [3]),
         ("NOT gas", [1, 3, 4]),

@@ -66,9 +66,10 @@ def test_a_search_is_read_back(query, meaning):
         ("(a AND b) W/5 (c AND d)", "W/5", "unclear"),
         ("(" * 500 + "a" + ")" * 500, "(", "nested"),
         ("a W/1 " * 500 + "a", "a", "nested"),
+        ("caf\udce9", "\udce9", "encoding"),
         ("", "", "Type something"),
     ],
-    ids=lambda value: value[:20],
+    ids=lambda value: ascii(value[:20]),
 )
 def test_a_fault_says_where_and_why(query, marked, reason):
     with pytest.raises(QueryError, match=reason) as caught:
