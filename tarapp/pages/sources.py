@@ -1,0 +1,84 @@
+"""What a document's pages are made from, as plain data that a worker process can be sent."""
+
+import io
+from dataclasses import dataclass
+from pathlib import Path
+
+from tarapp.pages.base import Pages, UnreadablePages
+from tarapp.pages.images import ImagePages
+from tarapp.pages.layout import Row, TextPages
+from tarapp.pages.office import to_pdf
+from tarapp.pages.opening import is_pdf, open_pages
+
+
+@dataclass(frozen=True)
+class TextSource:
+    rows: tuple[Row, ...]
+    text: str
+    notice: str = ""
+    fixed_pitch: bool = False
+
+    def open(self) -> Pages:
+        return TextPages(self.rows, self.text, self.notice, self.fixed_pitch)
+
+    @property
+    def whole_text(self) -> str:
+        header = "".join(f"{row.label} {row.text}".lstrip() + "\n" for row in self.rows)
+        return f"{header}\n{self.text}" if header else self.text
+
+
+@dataclass(frozen=True)
+class FileSource:
+    """A PDF, or one or more images."""
+
+    files: tuple[bytes, ...]
+    passwords: tuple[str, ...] = ()
+
+    def open(self) -> Pages:
+        return open_pages(self.files[0], self.passwords) if len(self.files) == 1 else ImagePages(*self.files)
+
+    def flattened(self) -> "FileSource":
+        """With typed annotations and form values as part of the page, so that their words have boxes too."""
+        import pikepdf
+
+        if len(self.files) > 1 or not is_pdf(self.files[0]):
+            return self
+        for password in ("", *self.passwords):
+            try:
+                with pikepdf.open(io.BytesIO(self.files[0]), password=password) as pdf:
+                    if not any(page.get("/Annots") for page in pdf.pages):
+                        return self
+                    pdf.generate_appearance_streams()
+                    pdf.flatten_annotations()
+                    for page in pdf.pages:
+                        left = (note for note in page.get("/Annots", ()) if isinstance(note, pikepdf.Dictionary))
+                        page.Annots = [note for note in left if note.get("/Subtype") not in ("/FreeText", "/Widget")]
+                    pdf.save(saved := io.BytesIO())
+                    return FileSource((saved.getvalue(),))
+            except pikepdf.PasswordError:
+                continue
+            except pikepdf.PdfError:
+                break
+        return self
+
+
+@dataclass(frozen=True)
+class OfficeSource:
+    data: bytes
+    file_name: str
+    converted: Path  # in the matter's private folder; made at the first opening
+
+    def open(self) -> Pages:
+        if not self.converted.exists():
+            self.converted.write_bytes(to_pdf(self.data, self.file_name, self.converted.parent))
+        return open_pages(self.converted.read_bytes())
+
+
+Source = TextSource | FileSource | OfficeSource
+
+
+def count_pages(source: Source) -> int:
+    with source.open() as pages:
+        if not [pages.size(index) for index in range(len(pages))]:
+            raise UnreadablePages("The file has no pages.")
+        return len(pages)
