@@ -1,0 +1,88 @@
+"""Chooses what a document's pages are made from."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from tarapp.domain.documents import Document
+from tarapp.domain.items import Kind, Problem
+from tarapp.matter.matter import Matter
+from tarapp.matter.pages import page_files, passwords
+from tarapp.pages.layout import Row
+from tarapp.pages.office import find_office
+from tarapp.pages.sources import FileSource, OfficeSource, Source, TextSource
+
+TEXT_ONLY = "TEXT ONLY. These pages give the text of the original file, without its layout or pictures."
+MESSAGES = (Kind.EMAIL, Kind.CALENDAR, Kind.CONTACT)
+_OFFICE = (Kind.WORD, Kind.PRESENTATION, Kind.SPREADSHEET)
+_NATIVE = (Kind.SPREADSHEET, Kind.MEDIA, Kind.ARCHIVE, Kind.OTHER)
+_UNOPENED = (Problem.ENCRYPTED, Problem.CORRUPT, Problem.UNSUPPORTED, Problem.TOO_LARGE)
+_LONGEST_TEXT = 2_000_000  # bytes; a larger text file is data, and prints to many hundreds of pages
+_LABELS = {"sender": "From:", "date": "Date:", "to": "To:", "cc": "CC:", "bcc": "BCC:", "subject": "Subject:"}
+
+
+def fields_of(document: Document, zone: ZoneInfo) -> dict[str, str]:
+    """What describes a document, by the names that redactions use."""
+    header = document.header
+    named = {name: getattr(header, name) for name in ("subject", "sender", "to", "cc", "bcc")}
+    return named | {"date": _in_zone(header.date, zone), "file_name": document.file_name}
+
+
+def _in_zone(date: datetime | None, zone: ZoneInfo) -> str:
+    try:
+        return date.astimezone(zone).isoformat() if date else ""
+    except OverflowError:  # the first or last day that Python knows, which mail programs write for "none"
+        return ""
+
+
+def attachment_field(key: str) -> str:
+    return f"attachment:{key}"
+
+
+def text_source(
+    matter: Matter, document: Document, text: str, attachments: Sequence[tuple[str, str]], fields: Mapping[str, str]
+) -> TextSource:
+    """`attachments` gives the key of each, and the name to print."""
+    if document.kind not in MESSAGES:
+        plain = document.kind is Kind.TEXT
+        return TextSource((), text, "" if plain else TEXT_ONLY, fixed_pitch=plain and "   " in text)
+    shown = dict(fields)
+    if shown["date"]:
+        date = datetime.fromisoformat(shown["date"]).astimezone(matter.time_zone)
+        shown["date"] = f"{date:%A, %B} {date.day}, {date:%Y %H:%M:%S %Z}"
+    rows = [Row(label, shown[name], name) for name, label in _LABELS.items() if shown[name]]
+    rows += [
+        Row("" if at else "Attachments:", name or "(no name)", attachment_field(key))
+        for at, (key, name) in enumerate(attachments)
+    ]
+    return TextSource(tuple(rows), text)
+
+
+def goes_natively(document: Document, has_text: bool) -> bool:
+    """Whether pages would do it no justice."""
+    unopened = document.problem in _UNOPENED and not (has_text and document.kind in MESSAGES)
+    return unopened or document.kind in _NATIVE or (document.kind is Kind.TEXT and document.size > _LONGEST_TEXT)
+
+
+def picture_source(matter: Matter, document: Document, convert: bool = True) -> Source | None:
+    """What shows the document as it looks, if anything can."""
+    if files := page_files(matter, document):
+        return FileSource(tuple(files), tuple(passwords(matter)))
+    if convert and document.kind in _OFFICE and document.original and find_office():
+        return OfficeSource(matter.original(document), document.file_name, matter.scratch / f"{document.key}.pdf")
+    return None
+
+
+def relatives(matter: Matter, document: Document) -> list[Document]:
+    return list(matter.documents(matter.catalogue.family(document.number)))
+
+
+def ancestors(numbers: Sequence[int], parents: Mapping[int, int | None]) -> set[int]:
+    """The documents that embed any of these, at whatever depth."""
+    found: set[int] = set()
+    for number in numbers:
+        parent = parents.get(number)
+        while parent and parent not in found:
+            found.add(parent)
+            parent = parents.get(parent)
+    return found

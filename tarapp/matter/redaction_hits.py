@@ -1,0 +1,124 @@
+"""Redacting every hit of a term or a pattern: find the hits, let a reviewer choose, then redact those."""
+
+import secrets
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import accumulate
+
+import numpy as np
+
+from tarapp.domain.arrays import Mask
+from tarapp.domain.calls import How
+from tarapp.domain.documents import Document
+from tarapp.domain.errors import TarappError
+from tarapp.domain.jobs import Job, Progress, finish
+from tarapp.domain.redactions import FIELD_LABELS, HIDDEN, KeptPage, Redaction, Redactions
+from tarapp.matter.matter import Matter
+from tarapp.matter.printing import fields_of
+from tarapp.matter.redaction import Canvas, checked_reason, entry_adding
+from tarapp.output.burning import by_line
+from tarapp.output.patterns import PATTERN_LABELS, Letters, pattern_spans, squeezed
+from tarapp.store.kept_pages import load_kept_pages
+from tarapp.text.highlights import Span
+
+MOST_HITS = 50_000
+_CONTEXT = 50
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    """Some words in one document. Redacting it takes every place where they stand there."""
+
+    number: int
+    words: str
+    times: int
+    where: str
+    context: str
+
+
+@dataclass(frozen=True)
+class Outcome:
+    documents: int
+    boxes: int
+    unplaced: list[int]  # documents with a hit that could not be found on their pages, which hold pictures
+
+
+def finding_hits(
+    matter: Matter, terms: Sequence[str] = (), patterns: Sequence[str] = (), among: Mask | None = None
+) -> Job[list[Hit]]:
+    if unknown := set(patterns) - PATTERN_LABELS.keys():
+        raise TarappError(f"There is no pattern {min(unknown)!r}. The patterns are {', '.join(PATTERN_LABELS)}.")
+    if not (terms or patterns) or not all(map(squeezed, terms)):
+        raise TarappError("Give a term with letters or digits in it, or choose a pattern.")
+    coding, zone, hits = matter.coding, matter.time_zone, []
+    numbers = np.flatnonzero(coding.visible if among is None else coding.visible & coding.catalogue.fit(among))
+    for done, (document, text) in enumerate(zip(matter.documents(numbers), matter.texts(numbers), strict=True)):
+        if not done % 50:
+            yield Progress("Looking for hits", done, len(numbers))
+        found: dict[str, tuple[str, str, str]] = {}
+        times = Counter[str]()
+        for name, value in {"": text, **fields_of(document, zone), "date": ""}.items():
+            for start, end in _spans(value, terms, patterns, name == "file_name"):
+                context = " ".join(value[max(0, start - _CONTEXT) : end + _CONTEXT].split())
+                spelled = " ".join(value[start:end].split())
+                found.setdefault(squeezed(spelled), (spelled, FIELD_LABELS.get(name, "Text"), context))
+                times[squeezed(spelled)] += 1
+        hits += [Hit(document.number, spelled, times[key], *rest) for key, (spelled, *rest) in found.items()]
+        if len(hits) > MOST_HITS:
+            raise TarappError(f"There are more than {MOST_HITS:,} hits, too many to review. Look in fewer documents.")
+    return hits
+
+
+def _spans(text: str, terms: Sequence[str], patterns: Sequence[str], is_name: bool) -> Iterator[Span]:
+    if text:
+        letters = squeezed(text) if terms else ""
+        if likely := [term for term in terms if squeezed(term) in letters]:
+            placed = Letters(text)
+            for term in likely:  # file names run words together
+                yield from placed.find(term, inside_words=is_name and len(squeezed(term)) > 3)
+        for name in patterns:
+            yield from pattern_spans(name, text)
+
+
+def redacting_hits(matter: Matter, hits: Sequence[Hit], reason: str) -> Job[Outcome]:
+    """All or nothing, as one action for undo."""
+    reason, wanted, made = checked_reason(reason), defaultdict(list), {}
+    for hit in hits:
+        wanted[hit.number].append(hit.words)
+    for number, terms in wanted.items():
+        yield Progress("Redacting", len(made), len(wanted))
+        with closing(Canvas(matter, number)) as canvas:
+            digest = finish(canvas.keeping())
+        pages = load_kept_pages(matter.store, number, digest, images=False)
+        made[number] = _placed(matter, canvas.document, digest, pages, terms, reason)
+    details = {"how": How.BULK, "action": secrets.token_hex(4)}
+    with matter.ledger.lock:
+        matter.ledger.append_all([entry_adding(matter, number, more, **details) for number, more in made.items()])
+    unplaced = [number for number, more in made.items() if more.unplaced]
+    return Outcome(len(made), sum(len(more.boxes) for more in made.values()), unplaced)
+
+
+def _placed(
+    matter: Matter, document: Document, digest: str, pages: Sequence[KeptPage], terms: Sequence[str], reason: str
+) -> Redactions:
+    on_pages = Letters("\n".join(page.text.text for page in pages))  # a hit may run over the foot of a page
+    starts = [0, *accumulate(len(page.text.text) + 1 for page in pages)]
+    in_text, printed = Letters(matter.text(document.number)), {name for page in pages for name in page.places}
+    boxes, fields, missing = [], {}, False
+    for term in terms:
+        # A pattern's hit can be part of a longer word, as in SSN123-45-6789.
+        inside = not any(in_text.find(term)) and any(in_text.find(term, inside_words=True))
+        spans = list(on_pages.find(term, inside or (squeezed(term).isdigit() and len(squeezed(term)) > 8)))
+        for start, end in spans:
+            for index in range(np.searchsorted(starts, start, "right") - 1, np.searchsorted(starts, end)):
+                found = pages[index].text.boxes(max(start - starts[index], 0), end - starts[index])
+                boxes += [Redaction(index, box, reason) for box in by_line(found)]
+        missing |= len(spans) < len(list(in_text.find(term, inside)))
+        for name, value in fields_of(document, matter.time_zone).items():
+            if name not in printed and name != "date" and any(Letters(value).find(term, name == "file_name")):
+                fields[name] = reason
+    if missing or not (boxes or fields):
+        fields[HIDDEN] = reason
+    return Redactions(digest, tuple(boxes), fields, HIDDEN in fields and any(page.pictured for page in pages))

@@ -1,0 +1,90 @@
+"""Finds terms and personal information to redact."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from itertools import accumulate
+from typing import NamedTuple
+
+from tarapp.text.highlights import Span
+from tarapp.text.words import tokens, words
+
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_DATE = (
+    rf"\d{{1,4}}[-/.]\d{{1,2}}[-/.]\d{{1,4}}|{_MONTH}\s+\d{{1,2}}(?:st|nd|rd|th)?,?\s+\d{{2,4}}"
+    rf"|\d{{1,2}}(?:st|nd|rd|th)?[-\s]+(?:of\s+)?{_MONTH},?[-\s]+\d{{2,4}}"
+)
+_DASH = r"[-\u2010-\u2015]"
+_START, _END = r"(?<![\w-])", r"(?![\w]|-\d)"
+
+
+def _is_card(hit: str) -> bool:
+    """Luhn's check digit."""
+    digits = [int(digit) for digit in reversed(hit) if digit.isdecimal()]
+    return (sum(digits[::2]) + sum(sum(divmod(2 * digit, 10)) for digit in digits[1::2])) % 10 == 0
+
+
+class _Rule(NamedTuple):
+    """Its one group is what to redact; the rest is the cue."""
+
+    pattern: str
+    accepts: Callable[[str], bool] = bool
+
+
+PATTERN_LABELS = {
+    "ssn": "Social security numbers",
+    "account": "Account and card numbers",
+    "phone": "Phone numbers",
+    "birth-date": "Birth dates",
+}
+_RULES = {
+    "ssn": [
+        _Rule(rf"(?<!\d)(?<!\d-)(\d{{3}}(?:{_DASH}\s?|[ .])\d\d(?:{_DASH}\s?|[ .])\d{{4}})(?!\d|-\d)"),
+        _Rule(rf"\b(?:ssn?|s\.s\.|social|soc\.? sec|tin|taxpayer)\b\D{{0,40}}(\d{{3}}-?\d\d-?\d{{4}}){_END}"),
+    ],
+    "account": [
+        _Rule(rf"{_START}(\d{{4}}(?:[- ]?\d{{4}}){{3}}|\d{{4}}[- ]?\d{{6}}[- ]?\d{{5}}){_END}", _is_card),
+        _Rule(r"\b((?-i:[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){3,7}(?: ?[A-Z\d]{1,3})?))\b", lambda hit: hit[-4:].strip().isdigit()),
+        _Rule(
+            r"\b(?:account|acct?|a/c|routing|aba|iban|card|visa|mastercard|amex|policy|loan|checking|savings)\b"
+            rf"[^\d$]{{0,30}}?([A-Z]{{0,4}}-?\d(?:[- ]?\d){{5,23}}){_END}"
+        ),
+    ],
+    "phone": [
+        _Rule(rf"(?<![\d-])((?:\+?1[-. ]?)?(?:\(\d{{3}}\)[-\s]{{0,2}}|\d{{3}}(?:{_DASH}|[./\s]) ?)\d{{3}}(?:{_DASH}|[.\s])\d{{4}})(?!\d)"),
+        _Rule(r"(?<![\w+])(\+\d{1,3}(?:[-. ]?\(?\d\)?){7,13})(?!\d)"),
+        _Rule(rf"\b(?:phone|tel|telephone|cell|mobile|fax|call)\b[^\d$]{{0,20}}(\d{{10,11}}|\d{{3}}-\d{{4}}|0\d(?:[- ]?\d){{8,10}}){_END}"),
+    ],
+    "birth-date": [_Rule(rf"(?:\bdob\b|\bd\.o\.b\b|\bborn\b|\bbirth(?:day|date)?\b)\D{{0,40}}?({_DATE}){_END}")],
+}  # fmt: skip
+
+
+def pattern_spans(name: str, text: str) -> list[Span]:
+    hits = (
+        hit.span(1)
+        for rule in _RULES[name]
+        for hit in re.finditer(rule.pattern, text, re.IGNORECASE)
+        if rule.accepts(hit[1])
+    )
+    return sorted(set(hits))
+
+
+def squeezed(text: str) -> str:
+    return "".join(words(text))
+
+
+class Letters:
+    """A text as its letters and digits alone, so that a term is found however it is spaced, wrapped or hyphenated."""
+
+    def __init__(self, text: str):
+        self._tokens = list(tokens(text))
+        self._letters = "".join(token.word for token in self._tokens)
+        self._starts = [0, *accumulate(len(token.word) for token in self._tokens)]
+
+    def find(self, term: str, inside_words: bool = False) -> Iterator[Span]:
+        """Whole words, unless the term ends in *."""
+        wanted, open_ended, at = squeezed(term), term.rstrip().endswith("*"), -1
+        while wanted and (at := self._letters.find(wanted, at + 1)) >= 0:
+            first, past = bisect_left(self._starts, at + 1) - 1, bisect_left(self._starts, at + len(wanted))
+            if inside_words or (self._starts[first] == at and (open_ended or self._starts[past] == at + len(wanted))):
+                yield self._tokens[first].start, self._tokens[past - 1].end
