@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 
 from tarapp.domain.documents import Document
 from tarapp.domain.items import Kind, Problem
+from tarapp.matter.families import attachment_field
 from tarapp.matter.matter import Matter
 from tarapp.matter.pages import page_files, passwords
 from tarapp.pages.layout import Row
@@ -33,10 +34,6 @@ def _in_zone(date: datetime | None, zone: ZoneInfo) -> str:
         return date.astimezone(zone).isoformat() if date else ""
     except OverflowError:  # the first or last day that Python knows, which mail programs write for "none"
         return ""
-
-
-def attachment_field(key: str) -> str:
-    return f"attachment:{key}"
 
 
 def text_source(
@@ -71,18 +68,3 @@ def picture_source(matter: Matter, document: Document, convert: bool = True) -> 
     if convert and document.kind in _OFFICE and document.original and find_office():
         return OfficeSource(matter.original(document), document.file_name, matter.scratch / f"{document.key}.pdf")
     return None
-
-
-def relatives(matter: Matter, document: Document) -> list[Document]:
-    return list(matter.documents(matter.catalogue.family(document.number)))
-
-
-def ancestors(numbers: Sequence[int], parents: Mapping[int, int | None]) -> set[int]:
-    """The documents that embed any of these, at whatever depth."""
-    found: set[int] = set()
-    for number in numbers:
-        parent = parents.get(number)
-        while parent and parent not in found:
-            found.add(parent)
-            parent = parents.get(parent)
-    return found

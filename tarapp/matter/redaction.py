@@ -13,7 +13,7 @@ from tarapp.domain.pages import Box, PageText
 from tarapp.domain.redactions import FIELD_LABELS, KeptPage, Redaction, Redactions
 from tarapp.matter.matter import Matter
 from tarapp.matter.pages import pages_of
-from tarapp.matter.printing import attachment_field, fields_of, picture_source, relatives, text_source
+from tarapp.matter.printing import fields_of, picture_source, text_source
 from tarapp.matter.protection import AT_ODDS, REDACTION, as_value, redactions_of
 from tarapp.pages.base import Pages, UnreadablePages
 from tarapp.pages.kept import KeptPages, keep
@@ -52,7 +52,8 @@ class Canvas:
                 pages = source.open()
                 source.converted.unlink()
                 return pages
-        children = [member for member in relatives(matter, document) if member.parent == document.number]
+        family = matter.documents(matter.catalogue.family(self.number))
+        children = [member for member in family if member.parent == document.number]
         names = [(child.key, child.file_name if matter.coding.visible[child.number] else "") for child in children]
         fields = fields_of(document, matter.time_zone)
         return text_source(matter, document, matter.text(self.number), names, fields).open()
@@ -152,8 +153,3 @@ def recovering(matter: Matter, number: int, redactions: Redactions) -> Job[bool]
         return (yield from canvas.keeping()) == redactions.pages
     finally:
         canvas.close()
-
-
-def listed_attachments(pages: Iterable[KeptPage]) -> set[str]:
-    prefix = attachment_field("")
-    return {name for page in pages for name in page.places if name.startswith(prefix)}

@@ -96,6 +96,9 @@ class Remains:
         self._gone = set(words(" ".join(self.passages)))
         self._visible = set(words(self.text)) - self._gone
 
+    def has_lost(self, text: str) -> bool:
+        return bool(said := words(text)) and self._gone.issuperset(said)
+
     def field(self, name: str, value: str) -> str:
         """A field that the pages print is as they print it. Another stays only if the pages show all its words."""
         if not value:

@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -83,14 +84,20 @@ class _Units(NamedTuple):
 
 
 class LeakFinder:
-    """Show it every outgoing document, then ask for the leaks. It keeps the matches, never the texts."""
+    """Give it every secret, then show it every outgoing document. It keeps the matches, never the texts."""
 
-    def __init__(self, secrets: Iterable[Secret]):
+    def __init__(self) -> None:
         self._lengths = {RUN}
-        self._secrets = [(secret.origin, secret.passages is None, self._units(secret)) for secret in secrets]
-        self._hashes = np.unique(self._join(hashes for _, _, units in self._secrets for hashes in units))
+        self._secrets: list[tuple[Origin, bool, _Units]] = []
         self._seen: list[tuple[Origin, bool, bool, int]] = []
         self._matches: list[Numbers] = []
+
+    def guard(self, secret: Secret) -> None:
+        self._secrets.append((secret.origin, secret.passages is None, self._units(secret)))
+
+    @cached_property
+    def _hashes(self) -> Hashes:
+        return np.unique(self._join(hashes for _, _, units in self._secrets for hashes in units))
 
     def __bool__(self) -> bool:
         return bool(self._secrets)

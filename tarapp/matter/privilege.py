@@ -1,0 +1,213 @@
+"""Finds documents that may be privileged: by a list of lawyers, and by a model of the privilege calls."""
+
+import re
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tarapp.domain.arrays import Mask
+from tarapp.domain.calls import Call, How
+from tarapp.domain.catalogue import Catalogue
+from tarapp.domain.errors import TarappError
+from tarapp.domain.events import Event
+from tarapp.matter.coding import PRIVILEGED, SEQUESTERED, Coding
+from tarapp.matter.families import with_descendants
+from tarapp.matter.learning import Learner
+from tarapp.matter.matter import DOCUMENTS, Matter
+from tarapp.matter.queues import Queue, Served
+from tarapp.matter.searching import find
+from tarapp.store.purging import parents
+from tarapp.text.words import words
+
+SCREEN = "privilege-screen"  # one for each entry: {"name": its words, "role", "text"}
+PRIVILEGE_RANKING = "privilege-ranking"
+_LIKELY = 0.5  # the model's boundary
+_ADDRESS = re.compile(r"[^\s<>,;\"']+@[^\s<>,;\"']+")
+_DOMAIN = re.compile(r"(?:\*?@|https?://(?:www\.)?|www\.)?((?:[\w-]+\.)+[a-z]{2,})/?", re.IGNORECASE)
+_TITLES = {"mr", "ms", "mrs", "dr", "esq", "esquire", "jr", "sr", "ii", "iii", "jd"}
+_FIRM_ENDINGS = {"llp", "llc", "pllc", "pc", "pa", "lp", "ltd", "inc", "plc", "apc"}
+
+
+class Role(StrEnum):
+    ATTORNEY = "attorney"
+    FIRM = "firm"
+    DOMAIN = "domain"
+    PHRASE = "phrase"
+
+
+class Entry(NamedTuple):
+    role: Role
+    text: str
+
+    @property
+    def spellings(self) -> list[list[str]]:
+        """The runs of words that stand for it."""
+        said = words(_ADDRESS.sub(" ", self.text))
+        found = list(map(words, _ADDRESS.findall(self.text)))
+        if self.role is Role.ATTORNEY and (said := [word for word in said if word not in _TITLES]):
+            last, comma, rest = _ADDRESS.sub(" ", self.text).partition(",")
+            if comma and set(words(rest)) - _TITLES:
+                said = [word for word in [*words(rest), *words(last)] if word not in _TITLES]
+            first, surname = said[0], said[-1]
+            found += [said]
+            if len(said) > 1:
+                found += [[first, surname], [surname, first], [first + surname]]
+                found += [[first[0] + surname]] * (len(surname) > 4)
+        elif self.role is Role.FIRM:
+            name = words(self.text.replace(".", ""))
+            name = name[:-1] if len(name) > 1 and name[-1] in _FIRM_ENDINGS else name
+            name = [word for word in name if word != "and"] or name
+            found += [said, name, [*name[:-1], "and", name[-1]] if len(name) > 1 else name]
+        else:
+            found += [said]
+        return [list(run) for run in dict.fromkeys(map(tuple, filter(None, found)))]
+
+    @property
+    def query(self) -> str:
+        runs = self.spellings
+        phrases = ['"' + " ".join(run) + '"' for run in runs]
+        if self.role is Role.ATTORNEY:  # a middle name or initial may stand between
+            phrases += [f'("{run[0]}" PRE/2 "{run[1]}")' for run in runs if len(run) == 2 and min(map(len, run)) > 1]
+        return " OR ".join(phrases)
+
+    def names(self, person: str) -> bool:
+        said = words(person)
+        spaced = f" {' '.join(said)} "
+        if self.role is Role.ATTORNEY and any(len(run) == 2 and set(run) <= set(said) for run in self.spellings):
+            return True
+        return self.role is not Role.PHRASE and any(f" {' '.join(run)} " in spaced for run in self.spellings)
+
+
+def entry_of(text: str, role: Role | None = None) -> Entry:
+    """Without a role, it is told from the spelling."""
+    text = " ".join(text.split())
+    if not (said := words(text.replace(".", ""))) or len(text) > 200:
+        raise TarappError(f"An entry needs letters or digits, and at most 200 characters: {text[:40]!r}.")
+    if (domain := _DOMAIN.fullmatch(text)) and role in (None, Role.DOMAIN):
+        return Entry(Role.DOMAIN, domain[1].lower())
+    if role is Role.DOMAIN:
+        raise TarappError(f"{text!r} is not a domain. Give one such as lawfirm.com.")
+    return Entry(role or (Role.FIRM if said[-1] in _FIRM_ENDINGS or "&" in text else Role.ATTORNEY), text)
+
+
+def screen_entries(matter: Matter) -> list[Entry]:
+    payloads = (event.payload for event in matter.ledger.standing(SCREEN))
+    return sorted({Entry(Role(payload["role"]), payload["text"]) for payload in payloads})
+
+
+def add_entries(matter: Matter, entries: Iterable[Entry]) -> None:
+    known = {(role, text.casefold()) for role, text in screen_entries(matter)}
+    new = {(role, text.casefold()): {"role": role, "text": text} for role, text in entries}
+    matter.ledger.append_all((SCREEN, payload, ()) for key, payload in new.items() if key not in known)
+
+
+def remove_entry(matter: Matter, text: str) -> None:
+    events = [event for event in matter.ledger.standing(SCREEN) if event.payload["text"].casefold() == text.casefold()]
+    if not events:
+        raise TarappError(f"{text!r} is not on the privilege list.")
+    matter.ledger.undo(events)
+
+
+class Screen:
+    """The list's hits, kept until the list or the documents change. Get it with `matter.part(Screen)`."""
+
+    def __init__(self, matter: Matter):
+        self._matter = matter
+        self._found: tuple[Catalogue, list[Entry], dict[Entry, NDArray[np.int64]], Mask] | None = None
+        matter.subscribe(lambda changes: setattr(self, "_found", None) if SEQUESTERED in changes else None)
+
+    def hits(self, catalogue: Catalogue) -> tuple[dict[Entry, NDArray[np.int64]], Mask]:
+        """Each entry's documents; and all of them with their attachments."""
+        matter, found, entries = self._matter, self._found, screen_entries(self._matter)
+        if not found or found[0] is not catalogue or found[1] != entries:
+            each = {entry: np.flatnonzero(find(matter, entry.query)) for entry in entries}
+            named = catalogue.mask(np.concatenate([np.zeros(0, np.int64), *each.values()]))
+            if entries:
+                named = catalogue.mask(with_descendants(np.flatnonzero(named), parents(matter.store)))
+            found = self._found = catalogue, entries, each, named
+        return found[2], found[3]
+
+
+class PrivilegeLearner(Learner):
+    announces = PRIVILEGE_RANKING
+    learns_from = frozenset({PRIVILEGED, SEQUESTERED, DOCUMENTS})
+
+    def examples(self, coding: Coding) -> tuple[Mask, Mask, Mask]:
+        calls, visible = coding.privileged, coding.visible
+        return calls.where(True) & visible, calls.where(False) & visible, calls.where(None) & visible
+
+    def hints(self) -> tuple[str, list[str]]:
+        return "", []
+
+    def _rank(self) -> Any:
+        return super()._rank() if self.examples(self.matter.coding)[0].any() else None
+
+
+class Suspects(NamedTuple):
+    """Documents with no privilege call that the list, or the model, points to."""
+
+    listed: Mask
+    likely: Mask
+
+    @property
+    def all(self) -> Mask:
+        return self.listed | self.likely
+
+
+def suspects(matter: Matter, coding: Coding, wait: bool = True) -> Suspects:
+    learner, catalogue = matter.part(PrivilegeLearner), coding.catalogue
+    if wait:
+        learner.update()
+    undecided = coding.privileged.where(None) & coding.visible
+    listed = matter.part(Screen).hits(catalogue)[1]
+    return Suspects(listed & undecided, (learner.scores(catalogue) >= _LIKELY) & undecided)
+
+
+def why_suspected(matter: Matter, number: int) -> str:
+    each, named = matter.part(Screen).hits(matter.catalogue)
+    if texts := [entry.text for entry, numbers in each.items() if number in numbers]:
+        return f"Names {'; '.join(texts[:3])}"
+    return "Attached to a document that names a lawyer" if named[number] else "Resembles privileged documents"
+
+
+class PrivilegeQueue(Queue):
+    """What may be produced comes first, and within that the most likely privileged."""
+
+    name, title = "privilege", "Possibly privileged"
+    asks, follows_families = PRIVILEGED, False
+    when_empty = "Every possibly privileged document has a privilege call."
+
+    def __init__(self, matter: Matter, among: Mask | None = None):
+        """`among` puts documents in the queue in place of the suspects."""
+        super().__init__(matter)
+        self._among = among
+        self._skipped: list[int] = []
+        matter.part(PrivilegeLearner).start()
+
+    def members(self, coding: Coding) -> Mask:
+        if self._among is not None:
+            return coding.catalogue.fit(self._among) & coding.visible & ~coding.privileged.marked
+        going = coding.catalogue.with_families(coding.responsive)
+        return suspects(self.matter, coding, wait=False).all & (going | coding.unread)
+
+    def priority(self, catalogue: Catalogue) -> NDArray[Any]:
+        going = catalogue.with_families(catalogue.fit(self.matter.coding.responsive))
+        priority = np.fmax(self.matter.part(PrivilegeLearner).scores(catalogue), 0) + 2 * going
+        for at, number in enumerate(self._skipped, 1):
+            priority[number] = -at
+        return priority
+
+    def show(self, number: int, reason: str = "", **details: object) -> Served:
+        suspected = suspects(self.matter, self.matter.coding, wait=False).all[number]
+        return Served(number, self, reason or (why_suspected(self.matter, number) if suspected else ""), details)
+
+    def record(self, served: Served, call: Call, seconds: float) -> Event:
+        value = {Call.RESPONSIVE: True, Call.NOT_RESPONSIVE: False}.get(call)
+        details = {"how": How.READ, "queue": self.name, "seconds": round(seconds, 1)}
+        if value is None:  # passing over a document neither clears it nor takes back an earlier call
+            self._skipped.append(served.number)
+            return self.matter.ledger.append("privilege-skipped", details)
+        return self.matter.mark(PRIVILEGED, [served.number], value, **details)

@@ -1,0 +1,193 @@
+"""The check before production. Only a recorded decision gets past it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+
+from tarapp.domain.arrays import Mask
+from tarapp.domain.calls import Call, How
+from tarapp.domain.documents import control_number
+from tarapp.domain.errors import TarappError
+from tarapp.domain.items import Kind
+from tarapp.domain.jobs import Job, Progress
+from tarapp.domain.productions import Treatment
+from tarapp.matter.coding import Coding
+from tarapp.matter.matter import Matter
+from tarapp.matter.outgoing import Outgoing, origin_of, outgoing, remains_of
+from tarapp.matter.printing import fields_of
+from tarapp.matter.privilege import suspects
+from tarapp.matter.production_plan import Plan
+from tarapp.matter.protection import REDACTION, Protection
+from tarapp.matter.redaction import recovering
+from tarapp.output.leaks import LeakFinder, Secret
+from tarapp.search.quotes import messages
+
+DECISION = "production-decision"  # {"concern", "reason", "documents" and, for each, one of the "causes"}
+_SHOW_CHILDREN = (Kind.WORD, Kind.PRESENTATION, Kind.SPREADSHEET)
+
+
+class Concern(StrEnum):
+    CONFLICT = "conflict"
+    LOST_PAGES = "lost-pages"
+    UNREAD = "unread"
+    PRIVILEGE = "privilege"
+    QUOTED = "quoted"
+    UNSEEN = "unseen"
+
+    @property
+    def heading(self) -> str:
+        return _WORDING[self][0]
+
+    @property
+    def advice(self) -> str:
+        return _WORDING[self][1]
+
+    @property
+    def can_be_overridden(self) -> bool:
+        return self not in (Concern.CONFLICT, Concern.LOST_PAGES)
+
+
+_WORDING = {
+    Concern.CONFLICT: ("Reviewers disagree", "Settle the call or the privilege call first."),
+    Concern.LOST_PAGES: (
+        "Redactions without their pages",
+        "They were drawn on page images that this copy does not hold. Remove them, then redact again.",
+    ),
+    Concern.UNREAD: ("Not read", "They would go out as family members, by a cutoff, a tag, a search or bulk coding."),
+    Concern.PRIVILEGE: ("Possibly privileged", "They name a lawyer or resemble privileged documents, and nobody has cleared them."),
+    Concern.QUOTED: ("Repeat withheld or redacted text", "Withhold or redact them in the same way."),
+    Concern.UNSEEN: ("Pictures may show what is held back", "Look at the pages, and draw a box over whatever should not go out."),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    concern: Concern
+    number: int
+    detail: str
+    source: int = 0  # the withheld or redacted document
+    cause: str = ""  # a decision covers a finding only while this stays the same
+
+
+class Stopped(TarappError):
+    def __init__(self, findings: Sequence[Finding]):
+        self.findings = findings
+        lines = ["Nothing was produced."]
+        for concern in Concern:
+            found = {finding.number: finding for finding in findings if finding.concern is concern}
+            if found:
+                lines.append(f"{concern.heading} ({concern}): {len(found):,}. {concern.advice}")
+                lines += [f"  {control_number(it.number)}: {it.detail}" for it in list(found.values())[:5]]
+                lines += [f"  and {len(found) - 5:,} more"] * (len(found) > 5)
+        super().__init__("\n".join(lines))
+
+
+def decide(matter: Matter, findings: Iterable[Finding], reason: str) -> None:
+    """Record that these may go out all the same."""
+    findings = list(findings)
+    if not reason.strip():
+        raise TarappError("A decision to produce these anyway needs a reason. It is kept in the matter's record.")
+    entries = []
+    for concern in Concern:
+        if found := [finding for finding in findings if finding.concern is concern]:
+            if not concern.can_be_overridden:
+                raise TarappError(f"{concern.heading}: this cannot be overridden. {concern.advice}")
+            keys, causes = matter.catalogue.keys_of([it.number for it in found]), [it.cause for it in found]
+            payload = {"concern": concern, "reason": reason.strip(), "documents": keys, "causes": causes}
+            entries.append((DECISION, payload, ()))
+    matter.ledger.append_all(entries)
+
+
+def undecided(matter: Matter, findings: Sequence[Finding]) -> list[Finding]:
+    decided = {
+        (event.payload["concern"], *pair)
+        for event in matter.ledger.standing(DECISION)
+        for pair in zip(event.payload["documents"], event.payload["causes"], strict=True)
+    }
+    keys = matter.catalogue.keys_of([finding.number for finding in findings])
+    return [it for it, key in zip(findings, keys, strict=True) if (it.concern, key, it.cause) not in decided]
+
+
+def _cause(coding: Coding, number: int) -> str:
+    marks = coding.register(REDACTION).standing([number])
+    return " ".join([*coding.catalogue.keys_of([number]), *sorted(mark.hash[:8] for mark in marks)])
+
+
+def _unread(coding: Coding, going: Mask) -> Mask:
+    """A call on a single document counts, even from a spreadsheet. Coding many at a stroke does not."""
+    called = coding.calls.marked & ~coding.calls.where(Call.SKIP)
+    unread = going & ~(called & coding.calls.read) & ~coding.privileged.read
+    for mark in coding.calls.standing(np.flatnonzero(unread & called)):
+        if mark.payload.get("how") == How.IMPORTED:
+            numbers = coding.numbers_of(mark)
+            unread[numbers[[mark in coding.calls.standing([number]) for number in numbers]]] = False
+    return unread | (going & ~called & ~coding.privileged.read)
+
+
+def gathering_secrets(matter: Matter, protection: Protection) -> Job[LeakFinder]:
+    """Of the whole matter: a privileged email need not be responsive to be quoted in one that is."""
+    numbers, finder = np.flatnonzero(protection.withheld | protection.redacted), LeakFinder()
+    for done, (document, text) in enumerate(zip(matter.documents(numbers), matter.texts(numbers), strict=True)):
+        if not done % 20:
+            yield Progress("Reading what is held back", done, len(numbers))
+        passages = None
+        if redactions := protection.redactions.get(document.number):
+            fields = fields_of(document, matter.time_zone)
+            passages = remains_of(matter, document.number, redactions).passages
+            passages += [fields[name] for name in ("subject", "file_name") if name in redactions.fields]
+        origin = origin_of(document, document.header.subject)
+        said = [text] if origin.sent is None else [message.text for message in messages(text)]
+        finder.guard(Secret(origin, said, document.file_name, passages))
+    return finder
+
+
+def leak_findings(coding: Coding, finder: LeakFinder) -> Iterator[Finding]:
+    for number, source, likeness in finder.leaks():
+        detail = f"It {likeness} {control_number(source)}."
+        if number == source:
+            detail = "Words that are redacted in one place still show in another."
+        yield Finding(Concern.QUOTED, number, detail, source, _cause(coding, source))
+
+
+def _unseen(matter: Matter, coding: Coding, item: Outgoing) -> Iterator[Finding]:
+    from tarapp.matter.pages import page_files
+
+    number = item.document.number
+    if item.redactions.unplaced:
+        detail = "A redacted term is in its text, but was not found on its pages."
+        yield Finding(Concern.UNSEEN, number, detail, cause=_cause(coding, number))
+    pictured = item.embeds and item.document.kind in _SHOW_CHILDREN and item.treatment is not Treatment.WITHHELD
+    if pictured and (item.redactions or page_files(matter, item.document)):
+        yield Finding(Concern.UNSEEN, number, "It embeds a withheld or redacted file, which its pages may picture.")
+
+
+def checking(matter: Matter, plan: Plan) -> Job[list[Finding]]:
+    """What stops this production, leaving out what has been decided."""
+    protection, coding, going = plan.protection, plan.protection.coding, plan.going
+    listed = coding.catalogue.mask(plan.numbers) & coding.visible
+    disputed = listed & (coding.privileged.conflicts | coding.calls.conflicts)
+    findings = [Finding(Concern.CONFLICT, number, "Its calls differ.") for number in np.flatnonzero(disputed).tolist()]
+    for number in np.flatnonzero(going & protection.redacted).tolist():
+        if not (yield from recovering(matter, number, protection.redactions[number])):
+            findings.append(Finding(Concern.LOST_PAGES, number, "Its page images are missing."))
+    for number in np.flatnonzero(_unread(coding, going)).tolist():
+        why = "It was chosen without being read." if plan.chosen[number] else "It is in the family of a chosen document."
+        findings.append(Finding(Concern.UNREAD, number, why))
+    yield Progress("Screening for privilege")
+    suspected = suspects(matter, coding)
+    for number in np.flatnonzero(suspected.all & going & ~protection.held).tolist():
+        why = "The privilege list points to it." if suspected.listed[number] else "It resembles privileged documents."
+        findings.append(Finding(Concern.PRIVILEGE, number, why, cause="list" if suspected.listed[number] else "model"))
+    finder, done = (yield from gathering_secrets(matter, protection)), 0
+    for at, family in enumerate(outgoing(matter, protection, plan.numbers) if finder else ()):
+        if not at % 50:
+            yield Progress("Looking for withheld text", done, len(plan.numbers))
+        done += len(family)
+        for item in family:
+            findings += _unseen(matter, coding, item)
+            if item.treatment is not Treatment.WITHHELD:
+                text = "\n".join([item.text, *item.fields.values(), *item.custodians])
+                finder.see(item.origin, text, item.treatment is Treatment.REDACTED, item.is_reply)
+    return undecided(matter, [*findings, *leak_findings(coding, finder)])
