@@ -1,0 +1,189 @@
+"""The log of what is withheld or redacted."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+import numpy as np
+
+from tarapp.domain.arrays import Mask
+from tarapp.domain.documents import Document
+from tarapp.domain.errors import TarappError
+from tarapp.domain.items import Kind
+from tarapp.domain.jobs import Job, Progress
+from tarapp.domain.productions import Produced, Treatment
+from tarapp.domain.redactions import REASONS
+from tarapp.matter.bates import CLAWED_BACK, volumes
+from tarapp.matter.matter import Matter
+from tarapp.matter.outgoing import remains_of
+from tarapp.matter.printing import fields_of
+from tarapp.matter.privilege import Entry, screen_entries
+from tarapp.matter.protection import REDACTION, Protection, redactions_of
+from tarapp.matter.removal import LOG_ENTRY
+from tarapp.output.report import Paragraph, Report, Table, writing
+from tarapp.output.tables import write_csv, write_xlsx
+
+LOGGED = "privilege-log"  # {"documents": those that were first given log numbers in this export, in order}
+BASES = ("Attorney-client privilege", "Work product", "Attorney-client privilege; work product", "Common interest")
+COLUMNS = (
+    *("Log number", "Bates or control number", "Date", "Type", "Author", "To", "CC", "BCC"),
+    *("Description", "Basis", "Treatment"),
+)
+FILE_KINDS = "Excel workbook (*.xlsx);;CSV (*.csv);;PDF (*.pdf)"
+_AS_BASIS = {REASONS[0]: BASES[0]}
+
+
+@dataclass(frozen=True)
+class Line:
+    number: int
+    cells: tuple[str, ...]  # by COLUMNS
+
+    @property
+    def description(self) -> str:
+        return self.cells[-3]
+
+    @property
+    def basis(self) -> str:
+        return self.cells[-2]
+
+
+@dataclass(frozen=True)
+class Log:
+    lines: Sequence[Line]
+    withheld: int
+    redacted: int
+    discrepancies: Sequence[tuple[int, str]]  # where the log and the volumes disagree, or an entry is incomplete
+
+
+def edit_entries(matter: Matter, numbers: Iterable[int], description: str | None = None, basis: str | None = None) -> None:
+    """None leaves a cell as it is, and a blank gives back what the metadata suggests."""
+    edits = {name: text for name, text in (("description", description), ("basis", basis)) if text is not None}
+    with matter.ledger.lock:
+        # A mark for each document, so that a purge can erase one alone.
+        matter.ledger.append_all(
+            matter.coding.entry(LOG_ENTRY, [number], " ".join(text.split()) or None, name=name)
+            for number in numbers
+            for name, text in edits.items()
+        )
+
+
+def _numbered(matter: Matter) -> list[str]:
+    return list(dict.fromkeys(key for event in matter.ledger.standing(LOGGED) for key in event.payload["documents"]))
+
+
+def _scope(matter: Matter, protection: Protection) -> Mask:
+    """Families that are responsive, or that a production chose."""
+    coding, catalogue = protection.coding, protection.coding.catalogue
+    scope = catalogue.with_families(coding.responsive)
+    for volume in volumes(matter):
+        scope[volume.numbers] = scope[catalogue.numbers_of(volume.facts["left_out"])] = True
+    return scope & catalogue.present
+
+
+def privilege_log(matter: Matter) -> Job[Log]:
+    protection, entries = Protection(matter), screen_entries(matter)
+    coding, scope = protection.coding, _scope(matter, protection)
+    history: dict[int, list[Produced]] = {}
+    for volume in volumes(matter):
+        telling = protection.withheld | protection.redacted
+        telling[volume.where(Treatment.WITHHELD, Treatment.REDACTED)] = True
+        telling[list(history)] = True
+        for entry in map(volume.entry, np.flatnonzero(telling[volume.numbers])):
+            history.setdefault(entry.number, []).append(entry)
+    slipped = coding.catalogue.mask(history)
+    numbers = np.flatnonzero(scope & ((protection.held & coding.visible) | protection.redacted | (protection.sequestered & slipped)))
+    keys = coding.catalogue.keys_of(numbers)
+    places = {key: at for at, key in enumerate(dict.fromkeys([*_numbered(matter), *keys]), 1)}
+    lines = []
+    for done, document in enumerate(matter.documents(numbers)):
+        if not done % 100:
+            yield Progress("Filling in the log", done, len(numbers))
+        ranges = "; ".join(entry.range for entry in history.get(document.number, ()))
+        cells = f"PRIV{places[document.key]:05}", ranges or document.id, *_cells(matter, protection, document, entries)
+        lines.append(Line(document.number, cells))
+    lines.sort(key=lambda line: line.cells[0])
+    faults = [(it, fault) for it, sent in history.items() if (fault := _fault(matter, protection, it, sent[-1]))]
+    faults += [(line.number, "It has no basis.") for line in lines if not line.basis]
+    withheld = int(np.count_nonzero(protection.withheld[numbers]))
+    return Log(lines, withheld, len(lines) - withheld, sorted(faults))
+
+
+def _fault(matter: Matter, protection: Protection, number: int, last: Produced) -> str:
+    coding, treatment = protection.coding, last.treatment
+    if not coding.catalogue.present[number]:
+        return f"It was purged after {last.volume}, so the log cannot describe {last.range}."
+    if coding.register(CLAWED_BACK).value(number) and protection.withheld[number]:
+        return ""
+    if protection.withheld[number]:
+        return "" if treatment is Treatment.WITHHELD else f"It is withheld, but went out as {last.range}. Claw it back."
+    if treatment is Treatment.WITHHELD:
+        return f"It was withheld at {last.range}, and is now to be produced. The next volume will hold it."
+    if not protection.redacted[number]:
+        owed = f"It went out redacted as {last.range}, and has no redactions now. The next volume will hold it."
+        return owed if treatment is Treatment.REDACTED else ""
+    if treatment is not Treatment.REDACTED:
+        return "" if coding.register(CLAWED_BACK).value(number) else f"It is redacted, but went out whole as {last.range}. Claw it back."
+    sent = next(volume for volume in volumes(matter) if volume.name == last.volume).facts["redactions"]
+    later = any(mark.hash[:12] not in sent for mark in coding.register(REDACTION).standing([number]))
+    return f"Its redactions have changed since it went out as {last.range}." if later else ""
+
+
+def _cells(matter: Matter, protection: Protection, document: Document, entries: Sequence[Entry]) -> tuple[str, ...]:
+    """Never the subject or the file name: either can be privileged itself."""
+    coding, number = protection.coding, document.number
+    if protection.sequestered[number]:
+        return "", "", "", "", "", "", "Sequestered document", "Sequestered", "Withheld"
+    fields = fields_of(document, matter.time_zone)
+    if redactions := redactions_of(coding, number):
+        remains = remains_of(matter, number, redactions)
+        printed = document.kind is Kind.EMAIL  # the log names a file's author, although no page does
+        fields |= {
+            name: remains.field(name, value)
+            for name, value in fields.items()
+            if printed or name in redactions.fields or remains.has_lost(value)
+        }
+    people = [_starred(fields[name], entries) for name in ("sender", "to", "cc", "bcc")]
+    counsel = any(cell.endswith("*") or "*;" in cell for cell in people)
+    kind = "PDF" if document.kind is Kind.PDF else document.kind.capitalize()
+    description = "Email" if document.kind is Kind.EMAIL else f"{kind} file"
+    description += " sent by counsel" if people[0].endswith("*") and document.kind is Kind.EMAIL else ""
+    if counsel and description == "Email":
+        description += " sent to counsel" if "*" in people[1] else " copied to counsel"
+    if document.parent:
+        description += " attached to another document"
+    basis = BASES[0] if counsel else ""
+    if protection.redacted[number]:
+        basis = "; ".join(_AS_BASIS.get(reason, reason) for reason in redactions.reasons)
+    treatment = "Redacted" if protection.redacted[number] else "Withheld"
+    if protection.withheld[number] and coding.register(CLAWED_BACK).value(number):
+        treatment = "Clawed back"
+    description = coding.register(LOG_ENTRY, "description").value(number) or description
+    basis = coding.register(LOG_ENTRY, "basis").value(number) or basis
+    return fields["date"][:10], kind, *people, description, basis, treatment
+
+
+def _starred(people: str, entries: Sequence[Entry]) -> str:
+    named = filter(None, map(str.strip, people.split(";")))
+    return "; ".join(person + "*" * any(entry.names(person) for entry in entries) for person in named)
+
+
+def export_log(matter: Matter, path: Path) -> Job[Log]:
+    """An entry keeps the log number that it had when it was first exported."""
+    suffix = path.suffix.lower()
+    if suffix not in (".xlsx", ".csv", ".pdf"):
+        raise TarappError(f"The name {path.name!r} must end in .xlsx, .csv or .pdf.")
+    log = yield from privilege_log(matter)
+    rows = [line.cells for line in log.lines]
+    if suffix == ".pdf":
+        totals = f"{log.withheld:,} withheld, {log.redacted:,} redacted. * marks an attorney or a law firm."
+        date = f"{datetime.now(matter.time_zone):%Y-%m-%d}"
+        yield from writing(Report("Privilege log", date, [Paragraph(totals), Table(COLUMNS, rows)], landscape=True), path)
+    elif suffix == ".xlsx":
+        write_xlsx(path, COLUMNS, rows, "Privilege log")
+    else:
+        write_csv(path, COLUMNS, rows)
+    known = set(_numbered(matter))
+    if new := [key for key in matter.catalogue.keys_of([line.number for line in log.lines]) if key not in known]:
+        matter.ledger.append(LOGGED, {"documents": new})
+    return log

@@ -1,0 +1,113 @@
+"""Reads one document back from a finished volume, as its recipient would. It runs in the worker processes."""
+
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+from PIL.Image import Image
+
+from tarapp.domain.pages import Box
+from tarapp.domain.productions import Format, Produced
+from tarapp.output.volume import hash_of
+from tarapp.pages.base import POINTS_PER_INCH, UnreadablePages
+from tarapp.pages.images import open_image
+from tarapp.pages.kept import pixels
+from tarapp.pages.layout import DPI
+from tarapp.pages.pdf import PdfPages
+
+
+@dataclass(frozen=True)
+class Expected:
+    root: Path
+    entry: Produced
+    format: Format
+    hashes: Mapping[str, str]  # by path, from the manifest
+    legends: Sequence[str]
+    native: str | None  # the hash of the only native that it may have
+    blacked: Mapping[int, tuple[tuple[int, int], Sequence[Box]]] = field(default_factory=dict)  # page: size, boxes
+    ocr: Path | None = None  # a private folder, if the images are to be read by OCR
+
+
+@dataclass
+class Reading:
+    faults: list[str] = field(default_factory=list)
+    texts: list[str] = field(default_factory=list)
+
+
+def read_back(expected: Expected) -> Reading:
+    entry, reading = expected.entry, Reading()
+    found: dict[str, list[Path]] = {"IMAGES": [], "TEXT": [], "NATIVES": []}
+    for name, digest in expected.hashes.items():
+        if not (path := expected.root / name).is_file():
+            reading.faults.append(f"{name} is missing.")
+        elif hash_of(path) != digest:
+            reading.faults.append(f"{name} has changed since it was written.")
+        if path.is_file():
+            found.setdefault(name.partition("/")[0], []).append(path)
+        if name.startswith("NATIVES/") and digest != expected.native:
+            reading.faults.append(f"{name} is a native that may not go out.")
+    if entry.treatment == "native" and not found["NATIVES"]:
+        reading.faults.append(f"{entry.first_bates} has no native.")
+    if len(found["TEXT"]) != 1:
+        reading.faults.append(f"{entry.first_bates} has no text file.")
+    reading.texts += [path.read_text("utf-8-sig", "replace") for path in found["TEXT"]]
+    try:
+        pages = (_read_pdf if expected.format is Format.PDF else _read_images)(expected, found["IMAGES"], reading)
+    except UnreadablePages as error:
+        reading.faults.append(f"{entry.first_bates} cannot be opened. {error}")
+    else:
+        if pages != entry.pages:
+            reading.faults.append(f"{entry.first_bates} has {pages} pages for {entry.pages} Bates numbers.")
+    return reading
+
+
+def _read_pdf(expected: Expected, paths: Sequence[Path], reading: Reading) -> int:
+    if not paths:
+        return 0
+    with ExitStack() as stack:
+        pages, texts = stack.enter_context(PdfPages(paths[0].read_bytes())), []
+        for index in range(len(pages)):
+            text, bates = pages.survey(index)[0], expected.entry.numbering(expected.entry.first + index)
+            if bates not in "".join(text.split()):
+                reading.faults.append(f"Page {bates} is not stamped with its number.")
+            texts.append(_unstamped(text, bates, expected.legends))
+            if index in expected.blacked or expected.ocr:
+                image = pages.render(index, DPI)
+                _look_at(image, image.width / pages.size(index)[0] * POINTS_PER_INCH / DPI, expected, index, reading)
+        reading.texts.append("\n".join(texts))
+        return len(pages)
+
+
+def _read_images(expected: Expected, paths: Sequence[Path], reading: Reading) -> int:
+    for index, path in enumerate(paths):
+        image = open_image(path.read_bytes())
+        if path.stem != expected.entry.numbering(expected.entry.first + index):
+            reading.faults.append(f"There is a gap in the Bates numbers before {path.stem}.")
+            break
+        if image.format == "TIFF" and image.info["compression"] != "group4":
+            reading.faults.append(f"{path.name} is not a Group 4 TIFF.")
+        if index in expected.blacked or expected.ocr:
+            _look_at(image, 1, expected, index, reading)
+    return len(paths)
+
+
+def _unstamped(text: str, bates: str, legends: Sequence[str]) -> str:
+    stamps = "|".join(r"\s*".join(map(re.escape, "".join(legend.split()))) for legend in legends)
+    return re.sub(rf"(?:{stamps})?\s*{re.escape(bates)}\s*\Z", "", text)
+
+
+def _look_at(image: Image, scale: float, expected: Expected, index: int, reading: Reading) -> None:
+    bates, grey = expected.entry.numbering(expected.entry.first + index), image.convert("L")
+    (width, height), boxes = expected.blacked.get(index, ((0, 0), ()))
+    for box in boxes:
+        dark = np.asarray(grey.crop(pixels(box, (round(width * scale), round(height * scale))))) < 96
+        if dark.size and dark.mean() < 0.6:  # its reason is printed in white
+            reading.faults.append(f"A redaction on page {bates} is not blacked out.")
+            break
+    if expected.ocr:
+        from tarapp.output.volume import read_by_ocr
+
+        reading.texts.append(_unstamped(read_by_ocr(grey, expected.ocr).text, bates, expected.legends))
