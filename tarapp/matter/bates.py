@@ -1,13 +1,13 @@
 """What has been produced, and under which Bates numbers: a view of the ledger."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 import numpy as np
 
 from tarapp.domain.arrays import Mask, Numbers
-from tarapp.domain.events import Event
+from tarapp.domain.events import Event, Payload
 from tarapp.domain.productions import Format, Numbering, Produced, Treatment
 from tarapp.matter.matter import Matter
 
@@ -18,8 +18,8 @@ CLAWED_BACK = "clawed-back"  # True
 class Volume:
     """Its event lists "documents", and for each its "first" Bates number, "pages" and one of the "treatments"."""
 
-    def __init__(self, matter: Matter, event: Event):
-        self.event, self.facts = event, event.payload
+    def __init__(self, matter: Matter, facts: Payload):
+        self.facts = facts
         self.name: str = self.facts["name"]
         self.format = Format(self.facts["format"])
         self.numbering = Numbering(self.facts["prefix"], self.facts["digits"])
@@ -32,6 +32,10 @@ class Volume:
         """0 for a document that this copy does not hold."""
         return self._matter.catalogue.numbers_of(self.facts["documents"])
 
+    @property
+    def event(self) -> Event:
+        return next(event for event in self._matter.ledger.standing(PRODUCED) if event.payload["name"] == self.name)
+
     def entry(self, at: int) -> Produced:
         first, pages, treatment = (self.facts[name][at] for name in ("first", "pages", "treatments"))
         return Produced(int(self.numbers[at]), self.name, self.numbering, first, pages, Treatment(treatment))
@@ -39,12 +43,27 @@ class Volume:
     def __iter__(self) -> Iterator[Produced]:
         return map(self.entry, range(len(self.numbers)))
 
+    @cached_property
+    def _firsts(self) -> Numbers:
+        return np.array(self.facts["first"])
+
+    def holding(self, bates: str) -> Numbers:
+        prefix, digits = self.numbering.prefix.upper(), self.numbering.digits
+        if bates.endswith("*") and prefix.startswith(bates[:-1]):
+            return self.numbers
+        if match := re.fullmatch(rf"{re.escape(prefix)}([0-9]{{1,{digits}}})(\*?)", bates):
+            low, high = (int(match[1].ljust(digits, fill) if match[2] else match[1]) for fill in "09")
+            if low <= self.last:
+                start, end = self._firsts.searchsorted([low, high], "right")
+                return self.numbers[max(start - 1, 0) : end]
+        return self.numbers[:0]
+
     def where(self, *treatments: Treatment) -> Numbers:
         return self.numbers[np.isin(self.facts["treatments"], treatments)]
 
 
 def volumes(matter: Matter) -> list[Volume]:
-    return [Volume(matter, event) for event in matter.ledger.standing(PRODUCED)]
+    return [Volume(matter, event.payload) for event in matter.ledger.standing(PRODUCED)]
 
 
 def next_bates(matter: Matter, prefix: str) -> int:
@@ -79,15 +98,12 @@ def bates_ranges(matter: Matter) -> Iterator[tuple[int, str, str]]:
         yield from ((entry.number, entry.first_bates, entry.last_bates) for entry in volume if entry.number)
 
 
+def find_each(matter: Matter, texts: Iterable[str]) -> Iterator[tuple[str, Numbers]]:
+    known = volumes(matter)
+    return ((text, volume.holding(text.strip().upper())) for text in texts for volume in known)
+
+
 def find_bates(matter: Matter, text: str) -> Numbers:
     """The documents that hold a page with this Bates number, or with one that starts so if it ends in *."""
-    text, found = text.strip().upper(), [np.zeros(0, np.int64)]
-    for volume in volumes(matter):
-        prefix, digits = volume.numbering.prefix.upper(), volume.numbering.digits
-        if text.endswith("*") and prefix.startswith(text[:-1]):
-            found.append(volume.numbers)
-        elif match := re.fullmatch(rf"{re.escape(prefix)}([0-9]{{1,{digits}}})(\*?)", text):
-            low, high = (int(match[1].ljust(digits, fill) if match[2] else match[1]) for fill in "09")
-            first = np.array(volume.facts["first"])
-            found.append(volume.numbers[(first <= high) & (first + volume.facts["pages"] > low)])
-    return np.flatnonzero(matter.catalogue.mask(np.concatenate(found)) & matter.coding.visible)
+    found = np.concatenate([np.zeros(0, np.int64), *(numbers for _, numbers in find_each(matter, [text]))])
+    return np.flatnonzero(matter.catalogue.mask(found) & matter.coding.visible)

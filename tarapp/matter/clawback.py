@@ -15,6 +15,7 @@ from tarapp.matter.families import ancestors
 from tarapp.matter.field_profiles import FIELDS, STANDARD, Profile, profiles
 from tarapp.matter.matter import Matter
 from tarapp.matter.production import volume_folder
+from tarapp.matter.removal import quoters
 from tarapp.matter.volume_files import volume_files
 from tarapp.output.report import Bullets, Heading, Paragraph, Report, Table
 from tarapp.output.volume import Task, write_document
@@ -75,13 +76,8 @@ def _entries(matter: Matter, numbers: Iterable[int]) -> list[tuple[Volume, Produ
 
 
 def _quoting(matter: Matter, chosen: Sequence[int]) -> list[Produced]:
-    from tarapp.matter.duplicates import quoting
-    from tarapp.search.quotes import own_text
-
-    said = (text for text in map(own_text, matter.texts(chosen)) if len(text.split()) >= 4)
-    found = {number for text in said for number, share in quoting(matter, text).items() if share >= 0.5}
     clawed = matter.coding.register(CLAWED_BACK)
-    return [entry for _, entry in _entries(matter, found) if not clawed.value(entry.number)]
+    return [entry for _, entry in _entries(matter, quoters(matter, chosen)) if not clawed.value(entry.number)]
 
 
 def _notice(matter: Matter, name: str, replaced: Sequence[Produced], natives: Sequence[Produced]) -> Report:

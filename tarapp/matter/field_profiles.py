@@ -43,7 +43,11 @@ FIELDS = {
 }
 _USUAL = list(FIELDS)[: list(FIELDS).index("TEXTPATH") + 1]
 REQUIRED = ("BEGBATES", "ENDBATES", "NATIVEPATH", "TEXTPATH")
-DATE_STYLES = {"YYYY-MM-DD": "{0.year:04}-{0:%m-%d}", "MM/DD/YYYY": "{0:%m/%d}/{0.year:04}", "DD/MM/YYYY": "{0:%d/%m}/{0.year:04}"}
+DATE_STYLES = {
+    "YYYY-MM-DD": "{0.year:04}-{0:%m-%d}",
+    "MM/DD/YYYY": "{0:%m/%d}/{0.year:04}",
+    "DD/MM/YYYY": "{0:%d/%m}/{0.year:04}",
+}
 
 
 @dataclass(frozen=True)

@@ -46,7 +46,11 @@ class Outgoing:
 
 def origin_of(document: Document, subject: str) -> Origin:
     date = document.header.date
-    sent = int(date.timestamp()) if date and document.header.sender and (document.header.to or document.kind == "email") else None
+    sent = (
+        int(date.timestamp())
+        if date and document.header.sender and (document.header.to or document.kind == "email")
+        else None
+    )
     original = document.original if document.size else None
     return Origin(document.number, document.family, sent, topic(subject).casefold(), original)
 
@@ -87,7 +91,9 @@ def remains_of(matter: Matter, number: int, redactions: Redactions) -> Remains:
 
 def _redacted(matter: Matter, document: Document, redactions: Redactions, children: Sequence[Outgoing]) -> Outgoing:
     pages = load_kept_pages(matter.store, document.number, redactions.pages, images=False)
-    named = {attachment_field(it.document.key) for it in children if it.fields.get("file_name") == it.document.file_name}
+    named = {
+        attachment_field(it.document.key) for it in children if it.fields.get("file_name") == it.document.file_name
+    }
     hidden = {name: "Withheld" for page in pages for name in page.places if name.startswith(ATTACHMENT)}
     boxed = with_fields_boxed(redactions, pages, {name: why for name, why in hidden.items() if name not in named})
     remains = Remains(boxed, pages)

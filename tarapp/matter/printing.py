@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
+from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from tarapp.domain.documents import Document
@@ -61,10 +62,10 @@ def goes_natively(document: Document, has_text: bool) -> bool:
     return unopened or document.kind in _NATIVE or (document.kind is Kind.TEXT and document.size > _LONGEST_TEXT)
 
 
-def picture_source(matter: Matter, document: Document, convert: bool = True) -> Source | None:
-    """What shows the document as it looks, if anything can."""
+def picture_source(matter: Matter, document: Document, scratch: Path | None) -> Source | None:
+    """What shows the document as it looks, if anything can. An Office file is converted in `scratch`."""
     if files := page_files(matter, document):
-        return FileSource(tuple(files), tuple(passwords(matter)))
-    if convert and document.kind in _OFFICE and document.original and find_office():
-        return OfficeSource(matter.original(document), document.file_name, matter.scratch / f"{document.key}.pdf")
+        return FileSource(files[0], passwords(matter))
+    if scratch and document.kind in _OFFICE and document.original and find_office():
+        return OfficeSource(matter.original(document), document.file_name, scratch / f"{document.key}.pdf")
     return None

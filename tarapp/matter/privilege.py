@@ -93,6 +93,11 @@ def entry_of(text: str, role: Role | None = None) -> Entry:
     return Entry(role or (Role.FIRM if said[-1] in _FIRM_ENDINGS or "&" in text else Role.ATTORNEY), text)
 
 
+def entries_in(text: str, role: Role | None = None) -> list[Entry]:
+    """A list as it is typed or pasted: an entry on each line, or between semicolons or tabs."""
+    return [entry_of(piece.strip(' ",'), role) for piece in re.split(r"[\r\n;\t]", text) if words(piece)]
+
+
 def screen_entries(matter: Matter) -> list[Entry]:
     payloads = (event.payload for event in matter.ledger.standing(SCREEN))
     return sorted({Entry(Role(payload["role"]), payload["text"]) for payload in payloads})
@@ -185,7 +190,6 @@ class PrivilegeQueue(Queue):
         super().__init__(matter)
         self._among = among
         self._skipped: list[int] = []
-        matter.part(PrivilegeLearner).start()
 
     def members(self, coding: Coding) -> Mask:
         if self._among is not None:

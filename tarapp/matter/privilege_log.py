@@ -56,7 +56,9 @@ class Log:
     discrepancies: Sequence[tuple[int, str]]  # where the log and the volumes disagree, or an entry is incomplete
 
 
-def edit_entries(matter: Matter, numbers: Iterable[int], description: str | None = None, basis: str | None = None) -> None:
+def edit_entries(
+    matter: Matter, numbers: Iterable[int], description: str | None = None, basis: str | None = None
+) -> None:
     """None leaves a cell as it is, and a blank gives back what the metadata suggests."""
     edits = {name: text for name, text in (("description", description), ("basis", basis)) if text is not None}
     with matter.ledger.lock:
@@ -92,7 +94,9 @@ def privilege_log(matter: Matter) -> Job[Log]:
         for entry in map(volume.entry, np.flatnonzero(telling[volume.numbers])):
             history.setdefault(entry.number, []).append(entry)
     slipped = coding.catalogue.mask(history)
-    numbers = np.flatnonzero(scope & ((protection.held & coding.visible) | protection.redacted | (protection.sequestered & slipped)))
+    numbers = np.flatnonzero(
+        scope & ((protection.held & coding.visible) | protection.redacted | (protection.sequestered & slipped))
+    )
     keys = coding.catalogue.keys_of(numbers)
     places = {key: at for at, key in enumerate(dict.fromkeys([*_numbered(matter), *keys]), 1)}
     lines = []
@@ -123,7 +127,11 @@ def _fault(matter: Matter, protection: Protection, number: int, last: Produced) 
         owed = f"It went out redacted as {last.range}, and has no redactions now. The next volume will hold it."
         return owed if treatment is Treatment.REDACTED else ""
     if treatment is not Treatment.REDACTED:
-        return "" if coding.register(CLAWED_BACK).value(number) else f"It is redacted, but went out whole as {last.range}. Claw it back."
+        return (
+            ""
+            if coding.register(CLAWED_BACK).value(number)
+            else f"It is redacted, but went out whole as {last.range}. Claw it back."
+        )
     sent = next(volume for volume in volumes(matter) if volume.name == last.volume).facts["redactions"]
     later = any(mark.hash[:12] not in sent for mark in coding.register(REDACTION).standing([number]))
     return f"Its redactions have changed since it went out as {last.range}." if later else ""
@@ -178,7 +186,9 @@ def export_log(matter: Matter, path: Path) -> Job[Log]:
     if suffix == ".pdf":
         totals = f"{log.withheld:,} withheld, {log.redacted:,} redacted. * marks an attorney or a law firm."
         date = f"{datetime.now(matter.time_zone):%Y-%m-%d}"
-        yield from writing(Report("Privilege log", date, [Paragraph(totals), Table(COLUMNS, rows)], landscape=True), path)
+        yield from writing(
+            Report("Privilege log", date, [Paragraph(totals), Table(COLUMNS, rows)], landscape=True), path
+        )
     elif suffix == ".xlsx":
         write_xlsx(path, COLUMNS, rows, "Privilege log")
     else:

@@ -21,8 +21,9 @@ from tarapp.ingest.workers import Failure, Workers
 from tarapp.matter.bates import PRODUCED, Volume, next_bates
 from tarapp.matter.matter import Matter
 from tarapp.matter.outgoing import Outgoing, outgoing
+from tarapp.matter.page_reading import reader_if_any
 from tarapp.matter.pooling import every_core, pooled
-from tarapp.matter.printing import MESSAGES, picture_source, scanned_words
+from tarapp.matter.printing import MESSAGES, picture_source
 from tarapp.matter.production_checks import Concern, Finding, Stopped, checking, decide
 from tarapp.matter.production_plan import Plan, Specification, planning
 from tarapp.matter.protection import LEGEND, Protection, checked_legend
@@ -33,6 +34,7 @@ from tarapp.output.volume import Task, write_document
 from tarapp.pages.office import suffix_of
 from tarapp.pages.sources import Source, TextSource, count_pages
 from tarapp.store.kept_pages import kept_sizes, load_kept_pages
+from tarapp.store.ocr import load_pages
 
 NATIVE_SLIP = "Produced in native format"
 PRIVILEGED_SLIP, WITHHELD_SLIP = "Withheld as privileged", "Withheld"
@@ -113,7 +115,9 @@ def _settle(matter: Matter, findings: Sequence[Finding], overrides: Mapping[Conc
 def _record(matter: Matter, plan: Plan, facts: Mapping[str, Any], files: VolumeFiles) -> None:
     with matter.ledger.lock:
         then, now, numbers = plan.protection, Protection(matter), plan.numbers
-        changed = (now.withheld[numbers] & ~then.withheld[numbers]).any() or not now.coding.catalogue.present[numbers].all()
+        changed = (now.withheld[numbers] & ~then.withheld[numbers]).any() or not now.coding.catalogue.present[
+            numbers
+        ].all()
         redacted = numbers[now.redacted[numbers] & ~then.withheld[numbers]].tolist()
         if changed or any(now.redactions[number] != then.redactions.get(number) for number in redacted):
             raise TarappError("A document was withheld or redacted while the volume was written. Produce it again.")
@@ -137,7 +141,7 @@ class _Run:
         self._treatments: list[Treatment] = []
         self._legends: set[str] = set()
         self._custodians = Counter[str]()
-        self._natives = 0
+        self._natives: list[int] = []
 
     def _families(self) -> Iterator[list[tuple[int, Outgoing]]]:
         at = 0
@@ -190,7 +194,6 @@ class _Run:
                 raise TarappError(f"{name} could not be produced, so the volume was discarded. {written.reason}")
             files.add(row, written)
             self._custodians[row["CUSTODIAN"]] += 1
-            self._natives += bool(written.native)
 
     def _entry(self, at: int) -> Produced:
         plan, first, pages = self._plan, int(self._firsts[at]), int(self._pages[at])
@@ -200,7 +203,10 @@ class _Run:
         plan, zone = self._plan, self._matter.time_zone
         for family in self._families():
             entries = {item.document.number: self._entry(at) for at, item in family}
-            span = {"BEGATTACH": self._entry(family[0][0]).first_bates, "ENDATTACH": self._entry(family[-1][0]).last_bates}
+            span = {
+                "BEGATTACH": self._entry(family[0][0]).first_bates,
+                "ENDATTACH": self._entry(family[-1][0]).last_bates,
+            }
             for _, item in family:
                 document = item.document
                 entry, parent = entries[document.number], entries.get(document.parent or 0)
@@ -222,23 +228,29 @@ class _Run:
         self._legends.add(legend)
         folder = volume_folder(plan.first, entry)
         task = Task(root, folder, plan.numbering, entry.first, entry.pages, specification.format, legend, item.text)
-        native = None if original is None else (suffix_of(document.file_name) or ".eml" * (document.kind in MESSAGES), original)
+        native = (
+            None
+            if original is None
+            else (suffix_of(document.file_name) or ".eml" * (document.kind in MESSAGES), original)
+        )
         if treatment is Treatment.WITHHELD:
             slip = PRIVILEGED_SLIP if plan.protection.privileged[document.number] else WITHHELD_SLIP
             task = replace(task, slip=slip, text=slip)
         elif treatment is Treatment.REDACTED:
             kept = load_kept_pages(self._matter.store, document.number, item.redactions.pages)
-            task = replace(task, kept=kept, redactions=item.redactions, scratch=self._scratch)
+            reader = None if all(page.aligned for page in kept) else reader_if_any(self._matter)
+            task = replace(task, kept=kept, redactions=item.redactions, ocr=reader)
         elif source := self._source(item):
             both = specification.all_natives or document.kind is Kind.WEB_PAGE
             searchable = specification.format is Format.PDF and source is not item.layout
-            scanned = scanned_words(self._matter, document) if searchable else {}
+            scanned = load_pages(self._matter.store, document.number) if searchable else {}
             task = replace(task, source=source, native=native if both else None, scanned=scanned)
         else:
             treatment = Treatment.NATIVE if native else Treatment.PAGES
             slip = NATIVE_SLIP if native else _UNREADABLE_SLIP
             task = replace(task, slip=slip, native=native, text=item.text if item.text.strip() else slip)
         self._treatments.append(treatment)
+        self._natives += [entry.first] * bool(task.native)
         return task
 
     @property
@@ -246,18 +258,29 @@ class _Run:
         """For the ledger."""
         plan, keys_of = self._plan, self._plan.protection.coding.catalogue.keys_of
         return {
-            **{"name": plan.volume, "value": True, "format": plan.specification.format, "profile": plan.profile.name},
-            **{"prefix": plan.numbering.prefix, "digits": plan.numbering.digits, "legends": sorted(self._legends)},
-            **{"documents": keys_of(plan.numbers), "first": self._firsts.tolist(), "pages": self._pages.tolist()},
-            **{"treatments": self._treatments, "left_out": keys_of(plan.left_out)},
-            **{"cutoff": plan.specification.choice.cutoff, "model": plan.model},
+            "name": plan.volume,
+            "value": True,
+            "format": plan.specification.format,
+            "profile": plan.profile.name,
+            "prefix": plan.numbering.prefix,
+            "digits": plan.numbering.digits,
+            "legends": sorted(self._legends),
+            "documents": keys_of(plan.numbers),
+            "first": self._firsts.tolist(),
+            "pages": self._pages.tolist(),
+            "treatments": self._treatments,
+            "left_out": keys_of(plan.left_out),
+            "natives": self._natives,
+            "redactions": [mark.hash[:12] for mark in plan.protection.marks(plan.numbers)],
+            "cutoff": plan.specification.choice.cutoff,
+            "model": plan.model,
         }
 
     def delivery(self, folder: Path) -> Delivery:
         count = self._treatments.count
         return Delivery(
             *(folder, self._plan.volume, len(self._pages), int(self._pages.sum())),
-            *(self._entry(0).first_bates, self._entry(-1).last_bates, self._natives),
+            *(self._entry(0).first_bates, self._entry(-1).last_bates, len(self._natives)),
             *(count(Treatment.REDACTED), count(Treatment.WITHHELD), len(self._plan.left_out)),
         )
 
@@ -282,7 +305,15 @@ class _Run:
         ]
         custodians = Table(["Custodian", "Documents"], sorted(self._custodians.items()))
         fields = Paragraph(", ".join(heading for _, heading in self._plan.profile.columns))
-        blocks = Facts(facts), Heading("Files"), Facts(files), Heading("Fields"), fields, Heading("Custodians"), custodians
+        blocks = (
+            Facts(facts),
+            Heading("Files"),
+            Facts(files),
+            Heading("Fields"),
+            fields,
+            Heading("Custodians"),
+            custodians,
+        )
         return Report(f"Production volume {name}", f"{datetime.now(zone):%Y-%m-%d}", blocks)
 
 

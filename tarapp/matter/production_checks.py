@@ -10,12 +10,13 @@ from tarapp.domain.arrays import Mask
 from tarapp.domain.calls import Call, How
 from tarapp.domain.documents import control_number
 from tarapp.domain.errors import TarappError
-from tarapp.domain.items import Kind
+from tarapp.domain.items import Kind, Problem
 from tarapp.domain.jobs import Job, Progress
 from tarapp.domain.productions import Treatment
 from tarapp.matter.coding import Coding
 from tarapp.matter.matter import Matter
 from tarapp.matter.outgoing import Outgoing, origin_of, outgoing, remains_of
+from tarapp.matter.pages import page_file_hash
 from tarapp.matter.printing import fields_of
 from tarapp.matter.privilege import suspects
 from tarapp.matter.production_plan import Plan
@@ -56,9 +57,15 @@ _WORDING = {
         "They were drawn on page images that this copy does not hold. Remove them, then redact again.",
     ),
     Concern.UNREAD: ("Not read", "They would go out as family members, by a cutoff, a tag, a search or bulk coding."),
-    Concern.PRIVILEGE: ("Possibly privileged", "They name a lawyer or resemble privileged documents, and nobody has cleared them."),
+    Concern.PRIVILEGE: (
+        "Possibly privileged",
+        "They name a lawyer or resemble privileged documents, and nobody has cleared them.",
+    ),
     Concern.QUOTED: ("Repeat withheld or redacted text", "Withhold or redact them in the same way."),
-    Concern.UNSEEN: ("Pictures may show what is held back", "Look at the pages, and draw a box over whatever should not go out."),
+    Concern.UNSEEN: (
+        "Pictures may show what is held back",
+        "Look at the pages, and draw a box over whatever should not go out.",
+    ),
 }
 
 
@@ -152,14 +159,16 @@ def leak_findings(coding: Coding, finder: LeakFinder) -> Iterator[Finding]:
 
 
 def _unseen(matter: Matter, coding: Coding, item: Outgoing) -> Iterator[Finding]:
-    from tarapp.matter.pages import page_files
-
     number = item.document.number
     if item.redactions.unplaced:
         detail = "A redacted term is in its text, but was not found on its pages."
         yield Finding(Concern.UNSEEN, number, detail, cause=_cause(coding, number))
+    if item.document.problem is Problem.AWAITING_OCR and item.treatment in (Treatment.PAGES, Treatment.NATIVE):
+        yield Finding(
+            Concern.UNSEEN, number, "It is a scan that OCR has not read, so it cannot be checked.", cause="ocr"
+        )
     pictured = item.embeds and item.document.kind in _SHOW_CHILDREN and item.treatment is not Treatment.WITHHELD
-    if pictured and (item.redactions or page_files(matter, item.document)):
+    if pictured and (item.redactions or page_file_hash(matter, item.document)):
         yield Finding(Concern.UNSEEN, number, "It embeds a withheld or redacted file, which its pages may picture.")
 
 
@@ -173,7 +182,9 @@ def checking(matter: Matter, plan: Plan) -> Job[list[Finding]]:
         if not (yield from recovering(matter, number, protection.redactions[number])):
             findings.append(Finding(Concern.LOST_PAGES, number, "Its page images are missing."))
     for number in np.flatnonzero(_unread(coding, going)).tolist():
-        why = "It was chosen without being read." if plan.chosen[number] else "It is in the family of a chosen document."
+        why = (
+            "It was chosen without being read." if plan.chosen[number] else "It is in the family of a chosen document."
+        )
         findings.append(Finding(Concern.UNREAD, number, why))
     yield Progress("Screening for privilege")
     suspected = suspects(matter, coding)

@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from tarapp.domain.arrays import Mask
+from tarapp.domain.arrays import Mask, Numbers
 from tarapp.domain.calls import How
 from tarapp.domain.documents import control_number
 from tarapp.domain.errors import TarappError
+from tarapp.domain.events import Event
 from tarapp.domain.pages import Box
 from tarapp.domain.redactions import Redaction, Redactions
 from tarapp.matter.bates import CLAWED_BACK
@@ -96,6 +97,10 @@ class Protection:
             marked = np.flatnonzero(present & ~self.withheld & ~coding.register(REDACTION).where(None)).tolist()
             self.redactions = {number: found for number in marked if (found := redactions_of(coding, number))}
             self.redacted: Mask = coding.catalogue.mask(self.redactions)
+
+    def marks(self, numbers: Numbers) -> list[Event]:
+        """The events behind these documents' redactions."""
+        return self.coding.register(REDACTION).standing(numbers[self.redacted[numbers]])
 
 
 def set_legend(matter: Matter, numbers: Iterable[int], legend: str) -> None:

@@ -1,9 +1,11 @@
 """Redacting a document. The original is never touched: boxes lie on page images that are kept for the purpose."""
 
+import tempfile
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from hashlib import sha256
+from pathlib import Path
 
 from tarapp.domain.calls import How
 from tarapp.domain.errors import TarappError
@@ -12,7 +14,9 @@ from tarapp.domain.jobs import Job, Progress
 from tarapp.domain.pages import Box, PageText
 from tarapp.domain.redactions import FIELD_LABELS, KeptPage, Redaction, Redactions
 from tarapp.matter.matter import Matter
+from tarapp.matter.page_reading import reader_if_any
 from tarapp.matter.pages import pages_of
+from tarapp.matter.pooling import every_core, pooled
 from tarapp.matter.printing import fields_of, picture_source, text_source
 from tarapp.matter.protection import AT_ODDS, REDACTION, as_value, redactions_of
 from tarapp.pages.base import Pages, UnreadablePages
@@ -43,15 +47,13 @@ class Canvas:
 
     def _fresh(self) -> Pages:
         matter, document = self.matter, self.document
-        source = picture_source(matter, document)
-        with suppress(UnreadablePages):
+        with suppress(UnreadablePages), tempfile.TemporaryDirectory(dir=matter.scratch) as scratch:
+            source = picture_source(matter, document, Path(scratch))
             if isinstance(source, FileSource):
                 self._scans = pages_of(matter, document)
                 return source.flattened().open()
             if isinstance(source, OfficeSource):
-                pages = source.open()
-                source.converted.unlink()
-                return pages
+                return FileSource(source.pdf()).flattened().open()
         family = matter.documents(matter.catalogue.family(self.number))
         children = [member for member in family if member.parent == document.number]
         names = [(child.key, child.file_name if matter.coding.visible[child.number] else "") for child in children]
@@ -72,10 +74,23 @@ class Canvas:
                 yield Progress("Keeping the page images", index, len(self.pages))
                 kept.append(self._keep(index))
                 digest.update(kept[-1].image)
+            yield from self._reading(kept)
             for index, page in enumerate(kept):
                 save_kept_page(self.matter.store, self.number, digest.hexdigest()[:32], index, len(kept), page)
             self.digest = digest.hexdigest()[:32]
         return self.digest
+
+    def _reading(self, kept: list[KeptPage]) -> Job[None]:
+        """Pictures that have no words yet get them by OCR, since a redacted document's text comes from its pages."""
+        wordless = [(index, page, True) for index, page in enumerate(kept) if page.pictured and not page.text.words]
+        if wordless and (reader := reader_if_any(self.matter)):
+            with every_core() as workers:
+                done = 0
+                for result in pooled(workers, reader.kept, wordless):
+                    if result and isinstance(result[1], PageText):
+                        kept[result[0]] = replace(kept[result[0]], text=result[1], aligned=True)
+                    done += bool(result)
+                    yield Progress("Reading the pages", done, len(wordless))
 
     def _keep(self, index: int) -> KeptPage:
         pages, text = self.pages, self.text(index)

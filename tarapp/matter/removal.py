@@ -6,16 +6,20 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tarapp.domain.arrays import Numbers
+from tarapp.domain.documents import control_number
 from tarapp.domain.errors import TarappError
 from tarapp.domain.events import Event
 from tarapp.domain.items import Source
 from tarapp.domain.jobs import Job, Progress
 from tarapp.domain.redactions import Redaction
 from tarapp.matter.backups import Backups
+from tarapp.matter.bates import volumes
 from tarapp.matter.coding import NOTE, SEQUESTERED
 from tarapp.matter.copies import copies_holding
+from tarapp.matter.duplicates import quoting
 from tarapp.matter.families import ancestors, attachment_field, with_descendants
 from tarapp.matter.matter import Matter
+from tarapp.search.quotes import own_text
 from tarapp.store import purging
 from tarapp.store.kept_pages import kept_digests, load_kept_pages, save_kept_page
 from tarapp.store.sources import load_sources
@@ -67,17 +71,39 @@ class Purge:
     shared: int = 0  # documents of the import that stay, because another import holds them too
     quoting: Sequence[int] = ()  # documents that stay, yet quote an erased one
 
+    @property
+    def warnings(self) -> list[str]:
+        """What the user confirms."""
+        count = len(self.numbers)
+        what = f"{count:,} document{'s' * (count != 1)}"
+        what = f"the import of {self.source.path}, with {what}," if self.source else f"{what} ({_some(self.numbers)})"
+        lines = [f"This erases {what} from the matter and its backups. It cannot be undone."]
+        if self.holders:
+            lines.append(
+                f"These embed one of them, so they keep their text but lose their original: {_some(self.holders)}."
+            )
+        if self.shared:
+            lines.append(f"Documents that stay, because another import holds them too: {self.shared:,}.")
+        if self.quoting:
+            lines.append(f"These quote one of them, and are not erased: {_some(self.quoting)}.")
+        return lines + [f"Beyond reach, to destroy yourself: {place}" for place in self.out_of_reach]
+
+
+def _some(numbers: Sequence[int]) -> str:
+    return ", ".join(map(control_number, numbers[:5])) + f" and {len(numbers) - 5:,} more" * (len(numbers) > 5)
+
 
 def plan_purge(matter: Matter, numbers: Iterable[int]) -> Purge:
-    from tarapp.matter.duplicates import quoting
-    from tarapp.search.quotes import own_text
-
     plan = _plan(matter, with_copies(matter, numbers))
     if not plan.numbers:
         raise TarappError("No document was chosen.")
-    said = (text for text in map(own_text, matter.texts(plan.numbers[:200])) if len(text.split()) >= 4)
-    found = {number for text in said for number, share in quoting(matter, text).items() if share >= 0.5}
-    return replace(plan, quoting=sorted(found - set(plan.numbers)))
+    return replace(plan, quoting=sorted(quoters(matter, plan.numbers)))
+
+
+def quoters(matter: Matter, numbers: Sequence[int]) -> set[int]:
+    """Other documents that hold at least half of what one of these says in its own words."""
+    said = (text for text in map(own_text, matter.texts(numbers)) if len(text.split()) >= 4)
+    return {number for text in said for number, share in quoting(matter, text).items() if share >= 0.5} - set(numbers)
 
 
 def imports(matter: Matter) -> list[Source]:
@@ -89,7 +115,9 @@ def plan_import_purge(matter: Matter, source_id: int) -> Purge:
     if source is None:
         raise TarappError(f"This matter has no import number {source_id}.")
     numbers, shared = purging.only_in_source(matter.store, source_id)
-    return replace(_plan(matter, with_descendants(numbers, purging.parents(matter.store))), source=source, shared=shared)
+    return replace(
+        _plan(matter, with_descendants(numbers, purging.parents(matter.store))), source=source, shared=shared
+    )
 
 
 def _plan(matter: Matter, numbers: list[int]) -> Purge:
@@ -97,7 +125,8 @@ def _plan(matter: Matter, numbers: list[int]) -> Purge:
     erased = set(numbers)
     archives = [archive for archive, files in purging.opened_archives(matter.store).items() if files & erased]
     holders = {*archives, *ancestors([*numbers, *archives], purging.parents(matter.store))} - erased
-    return Purge(numbers, sorted(holders), copies_holding(matter, numbers))
+    sent = [f"Volume {it.name}: {it.facts['folder']}" for it in volumes(matter) if np.isin(it.numbers, numbers).any()]
+    return Purge(numbers, sorted(holders), [*copies_holding(matter, numbers), *sent])
 
 
 def purge(matter: Matter, plan: Purge, reason: str = "") -> Job[None]:
@@ -118,9 +147,7 @@ def _quoting(matter: Matter, keys: set[str], source: Source | None) -> list[Even
     if source:
         name = source.path.replace("\\", "/").rpartition("/")[2]
         namesakes = [other for other in imports(matter) if other.id != source.id and other.path.endswith(name)]
-        for event in matter.ledger.of_kind("import"):
-            ours = event.payload.get("import") == source.id or (not namesakes and event.payload.get("source") == name)
-            found += [event] * ours
+        found += [it for it in matter.ledger.of_kind("import") if not namesakes and it.payload.get("source") == name]
     return found
 
 

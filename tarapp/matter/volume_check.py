@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from itertools import chain, zip_longest
 from pathlib import Path, PurePosixPath
 
-from tarapp.domain.documents import Document
+from tarapp.domain.documents import Document, control_number
 from tarapp.domain.errors import TarappError
 from tarapp.domain.jobs import Job, Progress
 from tarapp.domain.productions import Format, Produced, Treatment
@@ -18,6 +18,7 @@ from tarapp.matter.bates import Volume, volumes
 from tarapp.matter.families import ancestors
 from tarapp.matter.matter import Matter
 from tarapp.matter.outgoing import origin_of
+from tarapp.matter.page_reading import Reader, reader_of
 from tarapp.matter.pooling import every_core, pooled
 from tarapp.matter.production_checks import Finding, gathering_secrets, leak_findings, undecided
 from tarapp.matter.protection import Protection
@@ -44,6 +45,10 @@ class Inspection:
     def ok(self) -> bool:
         return not (self.faults or self.leaks)
 
+    @property
+    def complaints(self) -> list[str]:
+        return [*self.faults, *(f"{control_number(leak.number)}: {leak.detail}" for leak in self.leaks)]
+
 
 def check_volume(matter: Matter, folder: Path, ocr: bool = False) -> Job[Inspection]:
     """Against the ledger, and against what is withheld and redacted today."""
@@ -66,7 +71,7 @@ def inspecting(
         result.faults.append("The manifest has changed since it was written.")
     protection = Protection(matter)
     finder = yield from gathering_secrets(matter, protection)
-    walk = _Walk(matter, volume, protection, result, matter.scratch if ocr else None)
+    walk = _Walk(matter, volume, protection, result, reader_of(matter) if ocr else None)
     for found in pooled(workers, read_back, walk.tasks(*lists)):
         if found is None:
             yield Progress("Reading the volume back", result.documents, len(volume.numbers))
@@ -113,10 +118,18 @@ _Key = tuple[Produced, Origin | None, bool, list[str]]
 class _Walk:
     """Goes down the ledger's entries, the manifest, the DAT and the OPT together."""
 
-    def __init__(self, matter: Matter, volume: Volume, protection: Protection, result: Inspection, ocr: Path | None):
-        self._matter, self._volume, self._protection, self._faults, self._ocr = matter, volume, protection, result.faults, ocr
+    def __init__(self, matter: Matter, volume: Volume, protection: Protection, result: Inspection, ocr: Reader | None):
+        self._matter, self._volume, self._protection, self._faults, self._ocr = (
+            matter,
+            volume,
+            protection,
+            result.faults,
+            ocr,
+        )
         guarded = protection.withheld | protection.redacted
-        self._no_native = guarded | protection.coding.catalogue.mask(ancestors(guarded.nonzero()[0], parents(matter.store)))
+        self._no_native = guarded | protection.coding.catalogue.mask(
+            ancestors(guarded.nonzero()[0], parents(matter.store))
+        )
 
     def tasks(self, manifest: Path, dat: Path, opt: Path) -> Iterator[tuple[_Key, Expected, bool]]:
         volume, files = self._volume, _manifest(manifest)
@@ -136,7 +149,12 @@ class _Walk:
                 self._faults.append(f"The DAT has no true row for {entry.first_bates}.")
             pictures = (windows_path(name) for name in hashes if name.startswith("IMAGES"))
             for name, path in zip_longest(names[:1] if volume.format is Format.PDF else names, pictures):
-                if not (line := next(images, None)) or line.cells[:4] != [name, volume.name, path, "Y" * (name == names[0])]:
+                if not (line := next(images, None)) or line.cells[:4] != [
+                    name,
+                    volume.name,
+                    path,
+                    "Y" * (name == names[0]),
+                ]:
                     self._faults.append(f"The OPT has no true line for {name}.")
             native = None if self._no_native[document.number] else document.original
             expected = Expected(manifest.parent, entry, volume.format, hashes, volume.facts["legends"], native)

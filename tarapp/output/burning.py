@@ -34,7 +34,9 @@ def is_covered(word: Word, page: KeptPage, boxes: Sequence[Redaction]) -> bool:
     return any(core.overlaps(redaction.box) for redaction in boxes)
 
 
-def split_text(page: KeptPage, boxes: Sequence[Redaction], span: tuple[int, int] | None = None) -> tuple[PageText, list[str]]:
+def split_text(
+    page: KeptPage, boxes: Sequence[Redaction], span: tuple[int, int] | None = None
+) -> tuple[PageText, list[str]]:
     """The text that stays, with a marker for each gap, and the passages that go."""
     start, end = span or (0, len(page.text.text))
     inside = (word for word in page.text.words if start <= word.start < end)

@@ -1,15 +1,14 @@
 """Reads one document back from a finished volume, as its recipient would. It runs in the worker processes."""
 
 import re
-from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 from PIL.Image import Image
 
-from tarapp.domain.pages import Box
+from tarapp.domain.pages import Box, PageText
 from tarapp.domain.productions import Format, Produced
 from tarapp.output.volume import hash_of
 from tarapp.pages.base import POINTS_PER_INCH, UnreadablePages
@@ -28,7 +27,7 @@ class Expected:
     legends: Sequence[str]
     native: str | None  # the hash of the only native that it may have
     blacked: Mapping[int, tuple[tuple[int, int], Sequence[Box]]] = field(default_factory=dict)  # page: size, boxes
-    ocr: Path | None = None  # a private folder, if the images are to be read by OCR
+    ocr: Callable[[Image], PageText] | None = None
 
 
 @dataclass
@@ -67,8 +66,8 @@ def read_back(expected: Expected) -> Reading:
 def _read_pdf(expected: Expected, paths: Sequence[Path], reading: Reading) -> int:
     if not paths:
         return 0
-    with ExitStack() as stack:
-        pages, texts = stack.enter_context(PdfPages(paths[0].read_bytes())), []
+    with PdfPages(paths[0].read_bytes()) as pages:
+        texts = []
         for index in range(len(pages)):
             text, bates = pages.survey(index)[0], expected.entry.numbering(expected.entry.first + index)
             if bates not in "".join(text.split()):
@@ -108,6 +107,4 @@ def _look_at(image: Image, scale: float, expected: Expected, index: int, reading
             reading.faults.append(f"A redaction on page {bates} is not blacked out.")
             break
     if expected.ocr:
-        from tarapp.output.volume import read_by_ocr
-
-        reading.texts.append(_unstamped(read_by_ocr(grey, expected.ocr).text, bates, expected.legends))
+        reading.texts.append(_unstamped(expected.ocr(grey).text, bates, expected.legends))

@@ -128,13 +128,14 @@ class LeakFinder:
             self._hashed([words(secret.file_name)] if "." in secret.file_name else []),
         )
 
-    def see(self, origin: Origin, text: str, redacted: bool = False, reply: bool = False) -> None:
+    def see(self, origin: Origin, text: str, redacted: bool = False, reply: bool = False, copies: int = 1) -> None:
+        """`copies` is how many times `text` gives the document, as from its text file and from its PDF."""
         said, found = words(text), np.zeros(0, np.int64)
         if len(self._hashes):
             hashes = np.sort(self._join(_runs(said, sorted(self._lengths))))
             places = self._hashes.searchsorted(hashes)
             found = np.unique(places[self._hashes.take(places, mode="clip") == hashes])
-        self._seen.append((origin, redacted, reply, len(said)))
+        self._seen.append((origin, redacted, reply, len(said) // max(copies, 1)))
         self._matches.append(found.astype(np.int32))
 
     def leaks(self) -> Iterator[Leak]:
@@ -210,7 +211,10 @@ class _Outgoing:
         yield Likeness.QUOTES, [*near, *rows[shares >= 0.5]]
         yield Likeness.QUOTES, self._holders(units.whole[~self._older(units.whole, origin)])[0]
         rows, _ = self._holders(units.sentences[~self._older(units.sentences, origin)])
-        yield Likeness.QUOTES, rows[(self._topics[rows] == hash(origin.topic)) | (self._families[rows] == origin.family)]
+        yield (
+            Likeness.QUOTES,
+            rows[(self._topics[rows] == hash(origin.topic)) | (self._families[rows] == origin.family)],
+        )
         thread = np.array(self._by_topic[origin.topic] if origin.topic else [], np.int64)
         if origin.sent is None or not (self._sent[thread] < origin.sent).any():
             yield Likeness.SUBJECT, thread[self._replies[thread] | (self._families[thread] == origin.family)]

@@ -87,7 +87,10 @@ class _Stamped:
             sheet.paint(painter)
         for redaction in sheet.boxes:
             left, top, right, bottom = redaction.box
-            corners = QPointF(left * sheet.width, top * sheet.height), QPointF(right * sheet.width, bottom * sheet.height)
+            corners = (
+                QPointF(left * sheet.width, top * sheet.height),
+                QPointF(right * sheet.width, bottom * sheet.height),
+            )
             paint_reason(painter, QRectF(*corners), redaction.reason, sheet.text.turn)
         painter.setFont(self._font)
         painter.drawText(self._room, self._flags, self._legend)

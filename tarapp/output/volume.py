@@ -1,12 +1,13 @@
 """Writes one document's files into a volume. It runs in the worker processes."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from hashlib import file_digest
 from pathlib import Path
 
-from tarapp.domain.errors import TarappError
+from PIL.Image import Image
+
 from tarapp.domain.pages import PageText
 from tarapp.domain.productions import Format, Numbering
 from tarapp.domain.redactions import KeptPage, Redactions
@@ -38,7 +39,7 @@ class Task:
     slip: str = ""
     native: tuple[str, bytes] | None = None  # its extension and content
     scanned: Mapping[int, PageText] = field(default_factory=dict)  # what OCR read on pages of `source`
-    scratch: Path | None = None
+    ocr: Callable[[Image], PageText] | None = None
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,7 @@ def write_document(task: Task) -> Written:
 def _sheets(task: Task, texts: list[str]) -> Iterator[Sheet]:
     if task.kept:
         for index, page in enumerate(task.kept):
-            sheet = _redacted(page, task.redactions, index, task.scratch)
+            sheet = _redacted(page, index, task)
             texts.append(sheet.text.text)
             yield sheet
     elif task.source:
@@ -108,13 +109,14 @@ def _whole(pages: Pages, index: int, task: Task) -> Sheet:
         text = pages.text(index) if task.format is Format.PDF else PageText()
     except UnreadablePages:
         return slip_sheet(_UNDRAWN)
-    return Sheet(*image.size, picture=black_and_white(image) or image, text=task.scanned.get(index, text))
+    read = task.scanned.get(index)
+    return Sheet(*image.size, picture=black_and_white(image) or image, text=read if read and read.words else text)
 
 
-def _redacted(page: KeptPage, redactions: Redactions, index: int, scratch: Path | None) -> Sheet:
-    boxes = redactions.on(index)
+def _redacted(page: KeptPage, index: int, task: Task) -> Sheet:
+    boxes = task.redactions.on(index)
     image = burn(image_of(page), boxes)
-    if boxes and not page.aligned:
-        page = replace(page, text=_read_afresh(image, scratch))
+    if boxes and not page.aligned:  # its own text may say what is under a box, somewhere else on the page
+        page = replace(page, text=task.ocr(image) if task.ocr else PageText())
     text, _ = split_text(page, boxes)
     return Sheet(*image.size, picture=black_and_white(image) or image, text=text, boxes=boxes)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tarapp.pages.base import Pages, UnreadablePages
-from tarapp.pages.images import ImagePages
 from tarapp.pages.layout import Row, TextPages
 from tarapp.pages.office import to_pdf
 from tarapp.pages.opening import is_pdf, open_pages
@@ -29,23 +28,23 @@ class TextSource:
 
 @dataclass(frozen=True)
 class FileSource:
-    """A PDF, or one or more images."""
+    """A PDF or an image file."""
 
-    files: tuple[bytes, ...]
+    data: bytes
     passwords: tuple[str, ...] = ()
 
     def open(self) -> Pages:
-        return open_pages(self.files[0], self.passwords) if len(self.files) == 1 else ImagePages(*self.files)
+        return open_pages(self.data, self.passwords)
 
     def flattened(self) -> "FileSource":
         """With typed annotations and form values as part of the page, so that their words have boxes too."""
         import pikepdf
 
-        if len(self.files) > 1 or not is_pdf(self.files[0]):
+        if not is_pdf(self.data):
             return self
         for password in ("", *self.passwords):
             try:
-                with pikepdf.open(io.BytesIO(self.files[0]), password=password) as pdf:
+                with pikepdf.open(io.BytesIO(self.data), password=password) as pdf:
                     if not any(page.get("/Annots") for page in pdf.pages):
                         return self
                     pdf.generate_appearance_streams()
@@ -54,7 +53,7 @@ class FileSource:
                         left = (note for note in page.get("/Annots", ()) if isinstance(note, pikepdf.Dictionary))
                         page.Annots = [note for note in left if note.get("/Subtype") not in ("/FreeText", "/Widget")]
                     pdf.save(saved := io.BytesIO())
-                    return FileSource((saved.getvalue(),))
+                    return FileSource(saved.getvalue())
             except pikepdf.PasswordError:
                 continue
             except pikepdf.PdfError:
@@ -69,9 +68,12 @@ class OfficeSource:
     converted: Path  # in the matter's private folder; made at the first opening
 
     def open(self) -> Pages:
+        return open_pages(self.pdf())
+
+    def pdf(self) -> bytes:
         if not self.converted.exists():
             self.converted.write_bytes(to_pdf(self.data, self.file_name, self.converted.parent))
-        return open_pages(self.converted.read_bytes())
+        return self.converted.read_bytes()
 
 
 Source = TextSource | FileSource | OfficeSource

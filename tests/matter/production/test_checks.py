@@ -1,0 +1,184 @@
+import csv
+
+import numpy as np
+import pytest
+
+from tarapp.domain.calls import Call
+from tarapp.domain.errors import TarappError
+from tarapp.domain.jobs import finish
+from tarapp.domain.pages import Box
+from tarapp.domain.redactions import Redaction
+from tarapp.matter import redaction
+from tarapp.matter.coding import PRIVILEGED
+from tarapp.matter.marking import code_in_bulk, set_privileged, undo
+from tarapp.matter.privilege import PrivilegeLearner, PrivilegeQueue, Role, add_entries, entries_in, suspects
+from tarapp.matter.privilege_log import edit_entries, export_log, privilege_log
+from tarapp.matter.production_checks import DECISION, Concern, Stopped
+from tarapp.matter.protection import Protection, redactions_of, release
+from tarapp.matter.review import Review
+from tarapp.pages import layout
+
+ADVICE = "My advice is that we settle the harbour claim for no more than four million before the trial begins."
+BOX = Redaction(0, Box(0.05, 0.5, 0.5, 0.6), "Work product")
+
+
+def dated(day, body, **more):
+    return {"date": f"{day} Mar 2025 09:00:00 +0000", "body": body, **more}
+
+
+def test_unread_documents_stop_a_production_until_a_decision_is_recorded(case):
+    parent, child, bulk = case.add({"body": "Cover", "attachments": {"a.txt": b"Unread"}}, "Other", read=False)
+    case.code([parent])
+    code_in_bulk(case.matter, np.array([bulk]), Call.RESPONSIVE)
+    assert case.stops() == {("unread", child), ("unread", bulk)}
+    with pytest.raises(Stopped):
+        case.produce()
+    with pytest.raises(TarappError, match="needs a reason"):
+        case.produce(overrides={Concern.UNREAD: " "})
+    assert case.produce(overrides={Concern.UNREAD: "Agreed with them"}).documents == 3
+    assert case.matter.ledger.latest(DECISION)["reason"] == "Agreed with them"
+
+
+def test_the_list_finds_lawyers_however_they_are_written(case):
+    entries = entries_in("Roe, Jane Q., Esq.\nhttps://www.Law.example/; Finch & Boo LLP\n\nmax@other.example")
+    assert [entry.role for entry in entries] == [Role.ATTORNEY, Role.DOMAIN, Role.FIRM, Role.ATTORNEY]
+    add_entries(case.matter, entries)
+    *named, _ = case.add(
+        {"from": "jane.roe@example.com"},
+        {"bcc": "x@mail.law.example", "attachments": {"a.txt": b"Draft"}},
+        *("Ask Jane M. Roe.", "Finch and Boo say no.", {"to": "jroe2@example.com, max@other.example"}),
+        "Jane sold the fish with the finch.",
+    )
+    assert case.stops() == {("privilege", number) for number in named}
+    set_privileged(case.matter, named[0], False)
+    assert ("privilege", named[0]) not in case.stops()
+
+
+def test_the_model_learns_privilege_through_the_review_cycle(case):
+    legal = [f"Counsel gives legal advice on the lawsuit and liability, point {at}." for at in range(6)]
+    case.add(*legal, *(f"Lunch menu and parking for week {at}." for at in range(20)))
+    for number, value in ((1, True), (2, True), (3, True), (7, False), (8, False)):
+        set_privileged(case.matter, number, value)
+    assert np.flatnonzero(suspects(case.matter, case.matter.coding).all).tolist() == [4, 5, 6]
+    review = case.matter.part(Review)
+    review.choose(PrivilegeQueue(case.matter))
+    review.code(skipped := review.serve(), Call.SKIP)
+    review.code(served := review.serve(), Call.RESPONSIVE)
+    assert [case.matter.coding.privileged.value(it.number) for it in (skipped, served)] == [None, True]
+    assert case.matter.part(PrivilegeLearner).busy
+
+
+def test_copies_and_later_quotes_of_a_withheld_email_stop_a_production(case):
+    asked = "Could you tell me by Friday what we ought to do about the harbour claim, please?"
+    _, advice, *leaks, _ = case.add(
+        dated(1, asked, subject="Claim"),
+        dated(2, f"{ADVICE}\n\n> {asked}", subject="Re: Claim"),
+        dated(3, "Thanks.\n\n> we SETTLE the harbour claim for\n> no more than four million", subject="Other"),
+        dated(1, ADVICE.replace("begins", "starts"), subject="Draft"),
+        dated(4, f"Any news?\n\n> {asked}", subject="Re: Claim"),
+    )
+    case.withhold(advice)
+    assert case.stops() == {("quoted", number) for number in leaks}
+
+
+def test_a_decision_does_not_cover_a_document_that_is_withheld_later(case):
+    other = "The second opinion is that the patent will not survive a challenge in any court."
+    _, _, reply = case.add(dated(1, ADVICE), dated(1, other), dated(2, f"> {ADVICE}\n> {other}"))
+    case.withhold(1)
+    case.produce(overrides={Concern.QUOTED: "Waived"})
+    case.withhold(2)
+    from tarapp.matter.production_plan import Choice
+
+    assert case.stops(choice=Choice(again=True)) == {("quoted", reply)}
+
+
+def test_redacted_words_elsewhere_stop_a_production(case):
+    first, second = case.add("Number 078-05-1120 is mine.", "Her number is 078 05 1120.")
+    case.redact(patterns=["ssn"], among=[first])
+    assert case.stops() == {("quoted", second)}
+    case.redact(patterns=["ssn"])
+    assert case.stops() == set()
+
+
+def test_a_box_over_the_body_does_not_let_the_subject_tell(case):
+    [number] = case.add({"subject": "Zanzibar", "body": "Zanzibar"})
+    case.draw(number, Redaction(0, Box(0, 0.142, 1, 0.2), "Work product"))
+    assert case.stops() == {("quoted", number)}
+    case.draw(number, subject="Work product")
+    assert "zanzibar" not in case.contents(case.produce().folder)
+
+
+def test_a_privilege_conflict_cannot_be_overridden(case):
+    _, child = case.add({"body": "Cover", "attachments": {"a.txt": b"Advice"}})
+    for value in (True, False):
+        case.matter.ledger.append(PRIVILEGED, {"documents": [case.matter.document(child).key], "value": value})
+    with pytest.raises(TarappError, match="cannot be overridden"):
+        case.produce(overrides={Concern.CONFLICT: "Never mind"})
+
+
+def test_a_redaction_is_undone_and_keeps_its_pages(case, monkeypatch):
+    [number] = case.add("The code is Zanzibar. " + "More words follow here. " * 20)
+    original = case.matter.original(case.matter.document(number))
+    case.redact("Zanzibar")
+    case.draw(number, BOX)
+    undo(case.matter)
+    assert len(redactions_of(case.matter.coding, number).boxes) == 1
+    monkeypatch.setattr(layout, "_TOP", 900)  # as a later version might lay it out
+    assert "zanzibar" not in case.contents(case.produce().folder)
+    assert case.matter.original(case.matter.document(number)) == original
+    assert not any("anzibar" in event.body for event in case.matter.ledger.events)
+
+
+def test_lost_pages_are_made_again_only_if_they_are_the_same(case, monkeypatch):
+    [number] = case.add("The code is Zanzibar.")
+    case.redact("Zanzibar")
+    for top, stops in ((layout._TOP, set()), (900, {("lost-pages", number)})):
+        monkeypatch.setattr(layout, "_TOP", top)
+        with case.matter.store.write() as db:
+            db.execute("DELETE FROM kept_pages")
+        assert case.stops() == stops
+
+
+def test_a_release_lapses_with_its_redactions(case):
+    [number] = case.add(ADVICE)
+    case.withhold(number)
+    with pytest.raises(TarappError, match="no redactions"):
+        release(case.matter, number)
+    case.draw(number, BOX)
+    case.redact("million")
+    release(case.matter, number)
+    case.redact("harbour")
+    assert not Protection(case.matter).withheld[number]
+    redaction.unredact(case.matter, number, [BOX])
+    assert Protection(case.matter).withheld[number]
+    release(case.matter, number)
+    case.withhold(number)
+    assert Protection(case.matter).withheld[number]
+
+
+def test_the_log_is_filled_from_metadata_and_reconciles(case, tmp_path):
+    add_entries(case.matter, entries_in("Jane Roe"))
+    advice, _, memo, personal, late = case.add(
+        {"from": "Jane Roe <jr@law.example>", "subject": "Zanzibar", "body": ADVICE},
+        {"body": "Cover", "attachments": {"Zanzibar.txt": b"Memo"}},
+        *("Call 713-555-0100.", "Went out by mistake."),
+    )
+    case.withhold(advice)
+    case.withhold(memo)
+    case.redact(patterns=["phone"], reason="Personal information")
+    case.produce()
+    assert finish(privilege_log(case.matter)).discrepancies == [(memo, "It has no basis.")]
+    edit_entries(case.matter, [memo], "=Memo for counsel", "Work product")
+    for name in ("log.csv", "log.xlsx", "log.pdf"):
+        log = finish(export_log(case.matter, tmp_path / name))
+    assert (log.withheld, log.redacted, log.discrepancies) == (2, 1, [])
+    _, *rows = csv.reader((tmp_path / "log.csv").read_text("utf-8-sig").splitlines())
+    assert rows[0][:5] == ["PRIV00001", "DOC0000001", "2025-03-03", "Email", "Jane Roe <jr@law.example>*"]
+    assert [row[1] for row in rows[1:]] == ["ABC0000002", "ABC0000003"]
+    assert rows[1][-3:] == ["'=Memo for counsel", "Work product", "Withheld"]
+    assert "Zanzibar" not in str(rows)
+    case.withhold(late)
+    set_privileged(case.matter, advice, False)
+    log = finish(privilege_log(case.matter))
+    assert [line.cells[0] for line in log.lines] == ["PRIV00002", "PRIV00003", "PRIV00004"]
+    assert "Claw it back" in str(log.discrepancies) and personal not in dict(log.discrepancies)

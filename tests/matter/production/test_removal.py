@@ -1,0 +1,121 @@
+import numpy as np
+import pytest
+import zstandard
+
+from tarapp.domain.jobs import finish
+from tarapp.matter import removal
+from tarapp.matter.backups import Backups
+from tarapp.matter.duplicates import near_duplicates
+from tarapp.matter.importing import import_sources
+from tarapp.matter.marking import set_note
+from tarapp.matter.matter import Matter
+from tarapp.matter.privilege_log import edit_entries
+from tarapp.matter.queues import Queue
+from tarapp.matter.searching import find
+from tarapp.matter.verifying import verify
+from tarapp.store import purging
+
+SECRET = "quixoticwombat"
+FILLER = [f"Ordinary message {at} about pipelines." for at in range(40)]
+
+
+def traces(matter, folder):
+    """The matter's files as they are, and every compressed frame in them unpacked, in use or not."""
+    files = [path for path in folder.rglob("*") if path.is_file() and matter.name in str(path.relative_to(folder))]
+    found = b""
+    for data in (path.read_bytes() for path in files):
+        found, at = found + data, -1
+        while (at := data.find(b"\x28\xb5\x2f\xfd", at + 1)) >= 0:
+            try:
+                found += zstandard.ZstdDecompressor().decompressobj().decompress(data[at : at + 20_000])
+            except zstandard.ZstdError:
+                continue
+    return found.lower()
+
+
+def planted(matter, folder):
+    """The index shares the start of a word with the word before it, so only the end is looked for."""
+    return SECRET[3:].encode() in traces(matter, folder)
+
+
+def test_a_purge_leaves_nothing_but_a_tombstone(case, tmp_path):
+    matter = case.matter
+    secret, child, *_ = case.add(
+        {"subject": SECRET, "body": SECRET, "attachments": {f"{SECRET}.txt": SECRET.encode()}}, *FILLER
+    )
+    case.add("Later mail, which makes the index merge.")
+    case.redact(SECRET)
+    set_note(matter, secret, f"Mentions {SECRET}")
+    edit_entries(matter, [secret], SECRET)
+    assert find(matter, "*wombat").sum() == 2
+    finish(near_duplicates(matter))
+    matter.part(Backups).make()
+    assert planted(matter, tmp_path)
+    plan = removal.plan_purge(matter, [secret])
+    assert plan.numbers == [secret, child]
+    finish(removal.purge(matter, plan, "Clawed back"))
+    assert not planted(matter, tmp_path)
+    assert not matter.store.rows("SELECT 1 FROM features WHERE number <= ?", [child])
+    assert finish(verify(matter)).ok
+    assert matter.ledger.latest(removal.PURGED)["reason"] == "Clawed back"
+    assert case.produce().documents == len(FILLER) + 1
+
+
+def test_purging_an_attachment_erases_the_original_that_embeds_it(case, tmp_path):
+    attachments = {f"{SECRET}.txt": SECRET.encode()}
+    parent, child, other, copy = case.add(
+        *({"body": body, "attachments": attachments} for body in ("Call 713-555-0100", "Two"))
+    )
+    case.redact(patterns=["phone"])
+    plan = removal.plan_purge(case.matter, [child])
+    assert (plan.numbers, plan.holders) == ([child, copy], [parent, other])
+    finish(removal.purge(case.matter, plan))
+    assert not planted(case.matter, tmp_path)
+    assert finish(verify(case.matter)).ok
+    assert case.produce(all_natives=True).natives == 0
+
+
+def test_purging_an_import_keeps_what_another_holds_too(matter, write_mail, tmp_path):
+    both = {"subject": "Shared", "body": "In both folders."}
+    wrong = write_mail([both, SECRET]).rename(tmp_path / f"{SECRET} folder")
+    finish(import_sources(matter, [wrong], SECRET))
+    finish(import_sources(matter, [write_mail([both, *FILLER])], "Ann"))
+    plan = removal.plan_import_purge(matter, removal.imports(matter)[0].id)
+    assert (plan.numbers, plan.shared) == ([2], 1)
+    finish(removal.purge(matter, plan))
+    assert not planted(matter, tmp_path)
+    assert matter.document(1).custodians == ("Ann",)
+    assert finish(verify(matter)).ok
+    assert finish(import_sources(matter, [wrong], "Bob")).documents == 1
+
+
+def test_a_purge_that_was_cut_short_can_be_finished(case, tmp_path, monkeypatch):
+    case.add(SECRET)
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(purging, "erase", lambda *_: 1 / 0)
+        finish(removal.purge(case.matter, removal.plan_purge(case.matter, [1])))
+    assert removal.unfinished_purges(case.matter)
+    removal.finish_purges(case.matter)
+    assert not planted(case.matter, tmp_path) and not removal.unfinished_purges(case.matter)
+
+
+def test_an_encrypted_matter_opens_after_a_purge(tmp_path, add_mail):
+    with Matter.create(tmp_path / "locked.tarproj", "correct horse") as matter:
+        add_mail(matter, [SECRET, "Stays"])
+        finish(removal.purge(matter, removal.plan_purge(matter, [1])))
+    with Matter.open(tmp_path / "locked.tarproj", "correct horse") as matter:
+        assert (matter.text(1), matter.text(2).strip(), finish(verify(matter)).ok) == ("", "Stays", True)
+
+
+def test_a_sequestered_document_is_hidden_until_it_is_restored(case):
+    matter = case.matter
+    parent, child, other = case.add(
+        {"body": "Cover", "attachments": {f"{SECRET}.txt": SECRET.encode()}}, "Other", read=False
+    )
+    case.code([parent])
+    removal.sequester(matter, [child], "Their clawback")
+    assert not find(matter, SECRET).any()
+    assert Queue(matter).upcoming(5).tolist() == [other]
+    assert SECRET not in case.contents(case.produce(all_natives=True).folder)
+    removal.restore(matter, [child])
+    assert np.flatnonzero(find(matter, SECRET)).tolist() == [child]
