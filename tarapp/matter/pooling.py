@@ -21,7 +21,7 @@ def every_core() -> Workers:
 def pooled(
     workers: Workers, function: Callable[[T], R], tasks: Iterable[tuple[K, T, bool]]
 ) -> Iterator[tuple[K, R | Failure] | None]:
-    """Each task comes with a key and whether it is slow. None is given while waiting, so that a job can be cancelled."""
+    """Each task comes with a key and whether it is slow. It gives None while waiting, so a job can be cancelled."""
     waiting: deque[tuple[list[K], Future[list[R | Failure]]]] = deque()
 
     def oldest() -> Iterator[tuple[K, R | Failure] | None]:

@@ -1,7 +1,7 @@
 """Finds documents that may be privileged: by a list of lawyers, and by a model of the privilege calls."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from typing import Any, NamedTuple
 
@@ -15,7 +15,7 @@ from tarapp.domain.errors import TarappError
 from tarapp.domain.events import Event
 from tarapp.matter.coding import PRIVILEGED, SEQUESTERED, Coding
 from tarapp.matter.families import with_descendants
-from tarapp.matter.learning import Learner
+from tarapp.matter.learning import Learner, Ranking
 from tarapp.matter.matter import DOCUMENTS, Matter
 from tarapp.matter.queues import Queue, Served
 from tarapp.matter.searching import find
@@ -23,8 +23,10 @@ from tarapp.store.purging import parents
 from tarapp.text.words import words
 
 SCREEN = "privilege-screen"  # one for each entry: {"name": its words, "role", "text"}
+PASSED_OVER = "passed-over"  # a skip that changes no call
 PRIVILEGE_RANKING = "privilege-ranking"
 _LIKELY = 0.5  # the model's boundary
+_SMALL = 2000
 _ADDRESS = re.compile(r"[^\s<>,;\"']+@[^\s<>,;\"']+")
 _DOMAIN = re.compile(r"(?:\*?@|https?://(?:www\.)?|www\.)?((?:[\w-]+\.)+[a-z]{2,})/?", re.IGNORECASE)
 _TITLES = {"mr", "ms", "mrs", "dr", "esq", "esquire", "jr", "sr", "ii", "iii", "jd"}
@@ -139,16 +141,26 @@ class Screen:
 class PrivilegeLearner(Learner):
     announces = PRIVILEGE_RANKING
     learns_from = frozenset({PRIVILEGED, SEQUESTERED, DOCUMENTS})
+    _doubtful: Sequence[int] = ()
 
     def examples(self, coding: Coding) -> tuple[Mask, Mask, Mask]:
         calls, visible = coding.privileged, coding.visible
-        return calls.where(True) & visible, calls.where(False) & visible, calls.where(None) & visible
+        rest = calls.where(None) & visible & ~coding.catalogue.mask(self._doubtful)
+        return calls.where(True) & visible, calls.where(False) & visible, rest
 
     def hints(self) -> tuple[str, list[str]]:
         return "", []
 
-    def _rank(self) -> Any:
-        return super()._rank() if self.examples(self.matter.coding)[0].any() else None
+    def _rank(self) -> Ranking | None:
+        self._doubtful = ()
+        yes, _, rest = self.examples(self.matter.coding)
+        ranking, pool = super()._rank() if yes.any() else None, np.flatnonzero(rest)
+        if ranking and yes.sum() >= 3 and 5 <= len(pool) <= _SMALL:
+            # The model borrows undecided documents as examples of the unprivileged. In a small matter it borrows the
+            # very ones that it is meant to find, so it is fitted again without the likeliest.
+            self._doubtful = pool[np.argsort(-ranking.scores[pool])[: len(pool) // 5]].tolist()
+            return super()._rank()
+        return ranking
 
 
 class Suspects(NamedTuple):
@@ -204,6 +216,10 @@ class PrivilegeQueue(Queue):
             priority[number] = -at
         return priority
 
+    def serve(self) -> Served | None:
+        self.matter.part(PrivilegeLearner).start()
+        return super().serve()
+
     def show(self, number: int, reason: str = "", **details: object) -> Served:
         suspected = suspects(self.matter, self.matter.coding, wait=False).all[number]
         return Served(number, self, reason or (why_suspected(self.matter, number) if suspected else ""), details)
@@ -213,5 +229,5 @@ class PrivilegeQueue(Queue):
         details = {"how": How.READ, "queue": self.name, "seconds": round(seconds, 1)}
         if value is None:  # passing over a document neither clears it nor takes back an earlier call
             self._skipped.append(served.number)
-            return self.matter.ledger.append("privilege-skipped", details)
+            return self.matter.ledger.append(PASSED_OVER, details)
         return self.matter.mark(PRIVILEGED, [served.number], value, **details)

@@ -271,6 +271,7 @@ class _Run:
             "treatments": self._treatments,
             "left_out": keys_of(plan.left_out),
             "natives": self._natives,
+            "legend": plan.specification.legend,
             "redactions": [mark.hash[:12] for mark in plan.protection.marks(plan.numbers)],
             "cutoff": plan.specification.choice.cutoff,
             "model": plan.model,

@@ -10,6 +10,7 @@ from tarapp.domain.arrays import Mask
 from tarapp.domain.calls import Call, How
 from tarapp.domain.documents import control_number
 from tarapp.domain.errors import TarappError
+from tarapp.domain.events import Event
 from tarapp.domain.items import Kind, Problem
 from tarapp.domain.jobs import Job, Progress
 from tarapp.domain.productions import Treatment
@@ -18,9 +19,10 @@ from tarapp.matter.matter import Matter
 from tarapp.matter.outgoing import Outgoing, origin_of, outgoing, remains_of
 from tarapp.matter.pages import page_file_hash
 from tarapp.matter.printing import fields_of
-from tarapp.matter.privilege import suspects
+from tarapp.matter.privilege import PASSED_OVER, suspects
 from tarapp.matter.production_plan import Plan
 from tarapp.matter.protection import REDACTION, Protection
+from tarapp.matter.queues import InOrder, Served
 from tarapp.matter.redaction import recovering
 from tarapp.output.leaks import LeakFinder, Secret
 from tarapp.search.quotes import messages
@@ -126,11 +128,32 @@ def _unread(coding: Coding, going: Mask) -> Mask:
     """A call on a single document counts, even from a spreadsheet. Coding many at a stroke does not."""
     called = coding.calls.marked & ~coding.calls.where(Call.SKIP)
     unread = going & ~(called & coding.calls.read) & ~coding.privileged.read
-    for mark in coding.calls.standing(np.flatnonzero(unread & called)):
-        if mark.payload.get("how") == How.IMPORTED:
-            numbers = coding.numbers_of(mark)
-            unread[numbers[[mark in coding.calls.standing([number]) for number in numbers]]] = False
-    return unread | (going & ~called & ~coding.privileged.read)
+    imported = np.zeros_like(unread)
+    marks = set(coding.calls.standing(np.flatnonzero(unread & called)))
+    for mark in sorted(marks, key=lambda mark: (mark.time, mark.sequence)):
+        imported[coding.numbers_of(mark)] = mark.payload.get("how") == How.IMPORTED
+    return unread & ~(imported & called)
+
+
+class UnreadQueue(InOrder):
+    """Those of some documents that would stop a production as unread, bulk-coded and culled ones too."""
+
+    name, title = "production", "Not read, in the production"
+    follows_families = False
+    when_empty = "Every one of these has been read, or skipped."
+
+    def __init__(self, matter: Matter, among: Mask):
+        super().__init__(matter)
+        self._among = among.copy()
+
+    def members(self, coding: Coding) -> Mask:
+        return _unread(coding, coding.catalogue.fit(self._among) & coding.visible)
+
+    def record(self, served: Served, call: Call, seconds: float) -> Event:
+        self._among[served.number] = False
+        if call is Call.SKIP and self.matter.coding.call(served.number):  # passing over it must not uncode it
+            return self.matter.ledger.append(PASSED_OVER, {"queue": self.name})
+        return super().record(served, call, seconds)
 
 
 def gathering_secrets(matter: Matter, protection: Protection) -> Job[LeakFinder]:

@@ -7,6 +7,8 @@ from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
 
+from PIL.Image import Image
+
 from tarapp.domain.calls import How
 from tarapp.domain.errors import TarappError
 from tarapp.domain.events import Event, Payload
@@ -29,7 +31,7 @@ from tarapp.store.kept_pages import kept_digests, kept_sizes, load_kept_pages, s
 _LONGEST_REASON = 60
 
 
-class Canvas:
+class Canvas(Pages):
     """The pages of one document, to draw on. Making it may take seconds, as an Office file is converted."""
 
     def __init__(self, matter: Matter, number: int):
@@ -59,6 +61,15 @@ class Canvas:
         names = [(child.key, child.file_name if matter.coding.visible[child.number] else "") for child in children]
         fields = fields_of(document, matter.time_zone)
         return text_source(matter, document, matter.text(self.number), names, fields).open()
+
+    def __len__(self) -> int:
+        return len(self.pages)
+
+    def size(self, index: int) -> tuple[float, float]:
+        return self.pages.size(index)
+
+    def _draw(self, index: int, width: int, height: int) -> Image:
+        return self.pages._draw(index, width, height)
 
     def text(self, index: int) -> PageText:
         """With the words that OCR found on a scan."""

@@ -208,7 +208,10 @@ class _Outgoing:
         near = self._near(origin, units)
         yield Likeness.NEAR, near[~self._replies[near]]
         rows, shares = self._holders(self._telling(units.own, origin))
-        yield Likeness.QUOTES, [*near, *rows[shares >= 0.5]]
+        copies = [*near, *rows[shares >= 0.5]]
+        # An older email excuses the words that it shares with this one, unless it is a copy itself.
+        older = origin.sent is not None and (self._sent[copies] < origin.sent).any()
+        yield Likeness.QUOTES, [*copies, *(rows if older else ())]
         yield Likeness.QUOTES, self._holders(units.whole[~self._older(units.whole, origin)])[0]
         rows, _ = self._holders(units.sentences[~self._older(units.sentences, origin)])
         yield (

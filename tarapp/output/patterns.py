@@ -44,19 +44,27 @@ _RULES = {
     ],
     "account": [
         _Rule(rf"{_START}(\d{{4}}(?:[- ]?\d{{4}}){{3}}|\d{{4}}[- ]?\d{{6}}[- ]?\d{{5}}){_END}", _is_card),
-        _Rule(r"\b((?-i:[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){3,7}(?: ?[A-Z\d]{1,3})?))\b", lambda hit: hit[-4:].strip().isdigit()),
+        _Rule(
+            r"\b((?-i:[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){3,7}(?: ?[A-Z\d]{1,3})?))\b", lambda hit: hit[-4:].strip().isdigit()
+        ),
         _Rule(
             r"\b(?:account|acct?|a/c|routing|aba|iban|card|visa|mastercard|amex|policy|loan|checking|savings)\b"
             rf"[^\d$]{{0,30}}?([A-Z]{{0,4}}-?\d(?:[- ]?\d){{5,23}}){_END}"
         ),
     ],
     "phone": [
-        _Rule(rf"(?<![\d-])((?:\+?1[-. ]?)?(?:\(\d{{3}}\)[-\s]{{0,2}}|\d{{3}}(?:{_DASH}|[./\s]) ?)\d{{3}}(?:{_DASH}|[.\s])\d{{4}})(?!\d)"),
+        _Rule(
+            rf"(?<![\d-])((?:\+?1[-. ]?)?(?:\(\d{{3}}\)[-\s]{{0,2}}|\d{{3}}(?:{_DASH}|[./\s]) ?)"
+            rf"\d{{3}}(?:{_DASH}|[.\s])\d{{4}})(?!\d)"
+        ),
         _Rule(r"(?<![\w+])(\+\d{1,3}(?:[-. ]?\(?\d\)?){7,13})(?!\d)"),
-        _Rule(rf"\b(?:phone|tel|telephone|cell|mobile|fax|call)\b[^\d$]{{0,20}}(\d{{10,11}}|\d{{3}}-\d{{4}}|0\d(?:[- ]?\d){{8,10}}){_END}"),
+        _Rule(
+            rf"\b(?:phone|tel|telephone|cell|mobile|fax|call)\b[^\d$]{{0,20}}"
+            rf"(\d{{10,11}}|\d{{3}}-\d{{4}}|0\d(?:[- ]?\d){{8,10}}){_END}"
+        ),
     ],
     "birth-date": [_Rule(rf"(?:\bdob\b|\bd\.o\.b\b|\bborn\b|\bbirth(?:day|date)?\b)\D{{0,40}}?({_DATE}){_END}")],
-}  # fmt: skip
+}
 
 
 def pattern_spans(name: str, text: str) -> list[Span]:

@@ -1,11 +1,12 @@
 """Draws stamped pages into PDF, TIFF and JPEG files."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from PIL import Image
-from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QBuffer, QFile, QMarginsF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QFontMetricsF, QImage, QImageWriter, QPageSize, QPainter, QPdfWriter
 
 from tarapp.domain.errors import TarappError
@@ -17,6 +18,8 @@ from tarapp.pages.layout import DPI, HEIGHT, WIDTH
 _BLACK, _WHITE = Qt.GlobalColor.black, Qt.GlobalColor.white
 _EDGE, _STAMP = 100, 120  # dots
 _GROUP_4 = 4
+_DATES = re.compile(rb"/(?:Creation|Mod)Date ?\([^)]*\)")
+_NO_METADATA = b'<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#"/></x:xmpmeta>'
 _DOTS_PER_METRE = round(DPI / 0.0254)
 
 
@@ -136,7 +139,11 @@ def write_image(sheet: Sheet, bates: str, legend: str, stem: Path) -> Path:
 def write_pdf(sheets: Iterable[tuple[Sheet, str]], legend: str, path: Path) -> None:
     """A new file that holds only what is drawn here: no object of an original is ever copied into it."""
     font(1)  # Qt must be running before a writer is made
-    writer, painter = QPdfWriter(str(path)), QPainter()
+    file = QFile(path)
+    if not file.open(QFile.OpenModeFlag.WriteOnly):
+        raise TarappError(f"{path.name} could not be written: {file.errorString()}")
+    writer, painter = QPdfWriter(file), QPainter()
+    writer.setDocumentXmpMetadata(_NO_METADATA)
     writer.setResolution(DPI)
     writer.setCreator("tarapp")
     try:
@@ -157,6 +164,13 @@ def write_pdf(sheets: Iterable[tuple[Sheet, str]], legend: str, path: Path) -> N
     finally:
         if painter.isActive():
             painter.end()
+        file.close()
+    if file.error() is not QFile.FileError.NoError:
+        raise TarappError(f"{path.name} could not be written: {file.errorString()}")
+    with path.open("r+b") as saved:  # a recipient's program would take the day of production for the document's date
+        start = _DATES.sub(lambda date: b" " * len(date[0]), saved.read(1024))
+        saved.seek(0)
+        saved.write(start)
 
 
 def _paint_words(painter: QPainter, sheet: Sheet) -> None:

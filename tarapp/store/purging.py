@@ -29,8 +29,9 @@ def erase(store: Store, numbers: Iterable[int], stub: int = FOR_GOOD) -> None:
         )
         db.execute(f"UPDATE documents SET stub = ?, kind = 'other', {blanked} WHERE number {_AMONG}", [stub, chosen])
         db.execute(
-            f"""UPDATE items SET disposition = iif(disposition = '', '', 'excluded'), detail = 'Purged', document = NULL,
-                inside = NULL, source_id = '', source_path = '' WHERE coalesce(document, inside) {_AMONG}""",
+            f"""UPDATE items SET disposition = iif(disposition = '', '', 'excluded'), detail = 'Purged',
+                document = NULL, inside = NULL, source_id = '', source_path = ''
+                WHERE coalesce(document, inside) {_AMONG}""",
             [chosen],
         )
         for table in _tables_by_document(db):

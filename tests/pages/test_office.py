@@ -37,7 +37,8 @@ def with_links(address):
     content = f"""<office:document-content {spaces} xmlns:xlink="http://www.w3.org/1999/xlink" office:version="1.2">
         <office:body><office:text><text:p>Quarterly letter<draw:frame svg:width="2cm" svg:height="2cm">
         <draw:image xlink:href="{address}/pixel.png" xlink:type="simple"/></draw:frame></text:p>
-        <text:section text:name="Linked"><text:section-source xlink:href="{address}/section.odt"/><text:p/></text:section>
+        <text:section text:name="Linked">
+        <text:section-source xlink:href="{address}/section.odt"/><text:p/></text:section>
         </office:text></office:body></office:document-content>"""
     kind, buffer = "application/vnd.oasis.opendocument.text", io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as file:
@@ -47,7 +48,8 @@ def with_links(address):
             "META-INF/manifest.xml",
             f"""<manifest:manifest xmlns:manifest="urn:oasis:names:tc:opendocument:xmlns:manifest:1.0">
             <manifest:file-entry manifest:full-path="/" manifest:media-type="{kind}"/>
-            <manifest:file-entry manifest:full-path="content.xml" manifest:media-type="text/xml"/></manifest:manifest>""",
+            <manifest:file-entry manifest:full-path="content.xml" manifest:media-type="text/xml"/>
+            </manifest:manifest>""",
         )
     return buffer.getvalue()
 

@@ -14,6 +14,7 @@ from tarapp.matter.marking import code_in_bulk, set_privileged, undo
 from tarapp.matter.privilege import PrivilegeLearner, PrivilegeQueue, Role, add_entries, entries_in, suspects
 from tarapp.matter.privilege_log import edit_entries, export_log, privilege_log
 from tarapp.matter.production_checks import DECISION, Concern, Stopped
+from tarapp.matter.production_plan import Choice
 from tarapp.matter.protection import Protection, redactions_of, release
 from tarapp.matter.review import Review
 from tarapp.pages import layout
@@ -87,8 +88,6 @@ def test_a_decision_does_not_cover_a_document_that_is_withheld_later(case):
     case.withhold(1)
     case.produce(overrides={Concern.QUOTED: "Waived"})
     case.withhold(2)
-    from tarapp.matter.production_plan import Choice
-
     assert case.stops(choice=Choice(again=True)) == {("quoted", reply)}
 
 

@@ -1,9 +1,12 @@
 """Each test plants a secret, holds it back, and then fails to find it in the volume."""
 
+import io
 import shutil
+import zlib
 
 import pikepdf
 import pytest
+from PIL import Image
 
 from tarapp.domain.jobs import finish
 from tarapp.domain.pages import Box
@@ -117,9 +120,7 @@ def test_tracked_change(case, monkeypatch, office, kind):
     )
     assert case.redact(SECRET).documents == 1
     assert_gone(case, kind, overrides={Concern.UNSEEN: "Looked at"})
-    assert ("TEXT ONLY" in printing.TEXT_ONLY) and (
-        office or not shutil.which("tesseract") or "text only" in case.ocr(case.folder / "VOL001")
-    )
+    assert office or not shutil.which("tesseract") or "text only" in case.ocr(case.folder / "VOL001")
 
 
 @needs_ocr
@@ -134,11 +135,6 @@ def test_rotated_scan(case, turn, kind):
 
 @needs_ocr
 def test_scan_whose_own_text_lies_in_the_wrong_place(case):
-    import io
-    import zlib
-
-    from PIL import Image
-
     picture = Image.open(io.BytesIO(case.scan(f"{PUBLIC}\n\n\n{SECRET}")))
 
     def add_picture(pdf, page):

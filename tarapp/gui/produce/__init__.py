@@ -1,0 +1,1 @@
+"""The Produce step: privilege, redaction, volumes, and taking documents out."""

@@ -1,0 +1,109 @@
+"""What the check before production found, and the ways to settle it."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import QModelIndex
+from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
+
+from tarapp.domain.arrays import Mask
+from tarapp.domain.documents import control_number
+from tarapp.domain.errors import TarappError
+from tarapp.gui.dialogs import Dialog, form
+from tarapp.gui.produce.parts import Rows, counted
+from tarapp.gui.session import Session
+from tarapp.gui.widgets import button, column, holder, label, row
+from tarapp.matter.privilege import PrivilegeQueue
+from tarapp.matter.production_checks import Concern, Finding, UnreadQueue, decide
+
+_BEFORE = (
+    "A production stops for documents that nobody has read, possibly privileged ones that nobody has cleared, and "
+    "those that repeat withheld or redacted text. The check runs before every volume, and you can run it now."
+)
+
+
+class FindingsPanel(QWidget):
+    def __init__(self, session: Session, edit: Callable[[int], object], check: Callable[[], object]):
+        super().__init__()
+        self._session, self._edit, self._check = session, edit, check
+        self._groups: list[list[Finding]] = []
+        self.verdict, self._advice = label(_BEFORE, "secondary", wrap=True), label("", "secondary", wrap=True)
+        self.concern = QComboBox()
+        self.concern.setAccessibleName("What stops the production")
+        self.concern.currentIndexChanged.connect(self._show_group)
+        self.table = Rows("Documents to settle", ("Document", "Why"), (15, 0))
+        self.table.activated.connect(self._open)
+        self._read, self.override = button("Read them", self.read, "book-open"), button("Produce anyway…", self.decide)
+        self._details = holder(
+            column(
+                row(self.concern, self._read, self.override, grow=self.concern),
+                self._advice,
+                self.table,
+                grow=self.table,
+            )
+        )
+        self._details.hide()
+        self._filler = QWidget()
+        self.setLayout(column(self.verdict, self._details, self._filler, grow=self._details))
+
+    def outdate(self) -> None:
+        """The list stays, to work through."""
+        self.verdict.setText("Things have changed since this check. Run it again." if self._groups else _BEFORE)
+
+    def show_findings(self, findings: Sequence[Finding]) -> None:
+        groups = ([finding for finding in findings if finding.concern is concern] for concern in Concern)
+        self._groups = list(filter(None, groups))
+        self.concern.clear()
+        self.concern.addItems(
+            [f"{it[0].concern.heading}: {counted(len({f.number for f in it}))}" for it in self._groups]
+        )
+        self._details.setVisible(bool(findings))
+        self._filler.setVisible(not findings)
+        kinds = "; ".join(group[0].concern.heading.lower() for group in self._groups)
+        stopped = f"The production is stopped by {counted(len({finding.number for finding in findings}))}: {kinds}."
+        self.verdict.setText(stopped if findings else "Nothing stops this production.")
+
+    @property
+    def _group(self) -> list[Finding]:
+        return self._groups[self.concern.currentIndex()]
+
+    def _show_group(self, at: int) -> None:
+        if at >= 0:
+            group = self._group
+            self.table.setCurrentIndex(self.table.rootIndex())
+            self.table.fill_lazily(
+                len(group), lambda some: [(control_number(it.number), it.detail) for it in group[some]]
+            )
+            self._advice.setText(group[0].concern.advice)
+            self.override.setEnabled(group[0].concern.can_be_overridden)
+
+    def _open(self, index: QModelIndex) -> None:
+        finding = self._group[index.row()]
+        on_pages = finding.concern in (Concern.UNSEEN, Concern.LOST_PAGES)
+        (self._edit if on_pages else self._session.open_document)(finding.number)
+
+    def read(self) -> None:
+        session, concern = self._session, self._group[0].concern
+        documents: Mask = session.matter.catalogue.mask(finding.number for finding in self._group)
+        if concern is Concern.PRIVILEGE:
+            session.review(PrivilegeQueue(session.matter, documents))
+        elif concern is Concern.UNREAD:
+            session.review(UnreadQueue(session.matter, documents))
+        else:
+            session.list_documents(concern.heading, documents)
+
+    def decide(self) -> None:
+        selected = [self._group[at] for at in self.table.selected()]
+        choices = [selected, self._group] if 0 < len(selected) < len(self._group) else [self._group]
+        which, reason = QComboBox(), QLineEdit()
+        which.addItems([f"The {len(selected):,} selected", f"All {len(self._group):,} in this list"][-len(choices) :])
+
+        def record() -> None:
+            if not reason.text().strip():
+                raise TarappError("Say why. The decision is kept in the matter’s record, with your name.")
+            work = partial(decide, self._session.matter, choices[which.currentIndex()], reason.text())
+            self._session.tasks.write(work, lambda _: self._check())
+
+        said = label(f"{self._group[0].concern.heading}. These will go out as they are.", wrap=True)
+        fields = form(("Documents", which), ("Reason", reason))
+        Dialog(self, "Produce them anyway?", said, fields, verb="Record the decision", action=record).open()

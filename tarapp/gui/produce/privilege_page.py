@@ -1,0 +1,100 @@
+"""The list of lawyers, and the documents that it and the model point to."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QModelIndex
+from PySide6.QtWidgets import QComboBox, QPlainTextEdit
+
+from tarapp.domain.arrays import Mask
+from tarapp.gui.dialogs import Dialog, form
+from tarapp.gui.produce.parts import Figure, Rows, page, section
+from tarapp.gui.session import Session
+from tarapp.gui.view import View
+from tarapp.gui.widgets import button, label, row
+from tarapp.matter.coding import CALL, PRIVILEGED, SEQUESTERED
+from tarapp.matter.matter import DOCUMENTS
+from tarapp.matter.privilege import (
+    SCREEN,
+    Entry,
+    PrivilegeQueue,
+    Role,
+    Screen,
+    add_entries,
+    entries_in,
+    remove_entry,
+    suspects,
+)
+
+_FIGURES = ("Waiting in the queue", "Pointed to by the list", "Resemble privileged ones", "Coded privileged", "Cleared")
+
+
+class PrivilegePage(View):
+    watches = frozenset({SCREEN, PRIVILEGED, CALL, SEQUESTERED, DOCUMENTS})
+
+    def __init__(self, session: Session):
+        super().__init__(session)
+        self._entries: list[Entry] = []
+        self.figures = [Figure(session, name) for name in _FIGURES]
+        self.table = Rows("Privilege list", ("Name", "Kind", "Documents"), (0, 14, 14))
+        self.table.activated.connect(self._list)
+        queue = section(
+            "Possibly privileged documents",
+            "The list below finds documents that name a lawyer, and a second model learns from your privilege calls. "
+            "A production stops until each one is coded privileged or cleared.",
+            row(*self.figures, None, button("Read the queue", self.review, "book-open", "primary"), spacing=28),
+        )
+        names = section(
+            "Attorneys, firms and domains",
+            "Looked for among the senders and recipients, and in the text. The privilege log stars them.",
+            self.table,
+            row(button("Add…", self.add, "plus"), button("Remove", self.remove, "minus"), None),
+            grow=self.table,
+        )
+        self.setLayout(page(queue, names, grow=names))
+
+    def refresh(self) -> None:
+        self.session.tasks.fetch(self, self._load, self._show)
+
+    def _load(self) -> tuple[dict[Entry, int], list[Mask]]:
+        coding = self.matter.coding
+        found, (hits, _) = suspects(self.matter, coding), self.matter.part(Screen).hits(coding.catalogue)
+        called = (coding.privileged.where(value) & coding.visible for value in (True, False))
+        waiting = PrivilegeQueue(self.matter).members(coding)
+        return {entry: len(numbers) for entry, numbers in hits.items()}, [waiting, *found, *called]
+
+    def _show(self, loaded: tuple[dict[Entry, int], list[Mask]]) -> None:
+        self._entries = list(loaded[0])
+        self.table.fill([(entry.text, entry.role.capitalize(), count) for entry, count in loaded[0].items()])
+        for figure, documents in zip(self.figures, loaded[1], strict=True):
+            figure.show_documents(documents)
+
+    def review(self) -> None:
+        self.session.review(PrivilegeQueue(self.matter))
+
+    def add(self) -> None:
+        text, kind = QPlainTextEdit(tabChangesFocus=True), QComboBox()
+        text.setAccessibleName("Names")
+        text.setPlaceholderText("An attorney’s name or address, a firm, or a domain such as lawfirm.com")
+        kind.addItems(["Tell from the spelling", *(role.capitalize() for role in Role)])
+
+        def save() -> None:
+            entries = entries_in(text.toPlainText(), [None, *Role][kind.currentIndex()])
+            self.session.tasks.write(partial(add_entries, self.matter, entries))
+
+        advice = label("Type or paste one on each line.", "secondary")
+        Dialog(self, "Add to the privilege list", advice, text, form(("Kind", kind)), verb="Add", action=save).open()
+
+    def remove(self) -> None:
+        for at in self.table.selected():
+            self.session.tasks.write(partial(remove_entry, self.matter, self._entries[at].text))
+
+    def _list(self, index: QModelIndex) -> None:
+        entry, catalogue = self._entries[index.row()], self.matter.catalogue
+
+        def hits() -> Mask:
+            return catalogue.mask(self.matter.part(Screen).hits(catalogue)[0].get(entry, np.zeros(0, np.int64)))
+
+        self.session.tasks.fetch(
+            (self, "list"), hits, lambda it: self.session.list_documents(entry.text, it, entry.query)
+        )

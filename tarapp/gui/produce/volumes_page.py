@@ -1,0 +1,140 @@
+"""What has gone out, and clawing some of it back."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QCheckBox, QStackedWidget
+
+from tarapp.domain.documents import control_number
+from tarapp.domain.jobs import Job
+from tarapp.domain.productions import Treatment
+from tarapp.gui.dialogs import Dialog, choose_folder, form, inform
+from tarapp.gui.produce.parts import DocumentPicker, Rows, counted, page, section
+from tarapp.gui.session import Session
+from tarapp.gui.view import View
+from tarapp.gui.widgets import EmptyState, button, holder, label, row
+from tarapp.matter.bates import CLAWED_BACK, PRODUCED, Volume, bates_of, volumes
+from tarapp.matter.clawback import Clawback, claw_back, lift
+from tarapp.matter.matter import DOCUMENTS
+from tarapp.matter.volume_check import Inspection, check_volume
+
+_COLUMNS = ("Volume", "Date", "Bates numbers", "Documents", "Redacted", "Slip sheets", "Format", "Folder")
+_SHOWN = 12
+
+
+class VolumesPage(View):
+    watches = frozenset({PRODUCED, CLAWED_BACK, DOCUMENTS})
+
+    def __init__(self, session: Session):
+        super().__init__(session)
+        self._volumes: list[Volume] = []
+        self._clawed: list[int] = []
+        self.table = Rows("Volumes", _COLUMNS, (11, 13, 28, 12, 11, 12, 9, 0))
+        self.table.activated.connect(self.list_documents)
+        self.clawed = Rows("Clawed back", ("Document", "Bates numbers"), (15, 0))
+        self.clawed.activated.connect(lambda index: session.open_document(self._clawed[index.row()]))
+        self.ocr = QCheckBox("Read its images by OCR too (slow)")
+        listing = button("List its documents", self.list_documents, "list")
+        sent = section(
+            "Volumes",
+            "",
+            self.table,
+            row(listing, button("Check it again…", self.check, "shield-check"), self.ocr, None),
+            grow=self.table,
+        )
+        back = section(
+            "Clawed back",
+            "A clawback withholds the document from now on, and writes a slip sheet for each of its Bates numbers.",
+            self.clawed,
+            row(button("Claw back…", self.claw_back, "arrow-u-up-left"), button("Lift the clawback", self.lift), None),
+            grow=self.clawed,
+        )
+        self._pages = QStackedWidget()
+        self._pages.addWidget(EmptyState("Nothing has been produced yet", "Set up the first volume under New volume."))
+        self._pages.addWidget(holder(page(sent, back)))
+        self.setLayout(row(self._pages))
+
+    def refresh(self) -> None:
+        self.session.tasks.fetch(self, self._load, self._show)
+
+    def _load(self) -> tuple[list[Volume], list[tuple[object, ...]], dict[int, str]]:
+        made, clawed = volumes(self.matter), self.matter.coding.register(CLAWED_BACK).marked.nonzero()[0].tolist()
+        rows: list[tuple[object, ...]] = [
+            (
+                *(it.name, it.event.time[:10], f"{it.numbering(it.first)}–{it.numbering(it.last)}", len(it.numbers)),
+                *(len(it.where(Treatment.REDACTED)), len(it.where(Treatment.WITHHELD))),
+                *(it.format.upper(), it.facts["folder"]),
+            )
+            for it in made
+        ]
+        return made, rows, {number: "; ".join(bates_of(self.matter, number)) for number in clawed}
+
+    def _show(self, loaded: tuple[list[Volume], list[tuple[object, ...]], dict[int, str]]) -> None:
+        self._volumes, rows, clawed = loaded
+        self._clawed = list(clawed)
+        self.table.fill(rows)
+        self.clawed.fill([(control_number(number), ranges) for number, ranges in clawed.items()])
+        self._pages.setCurrentIndex(int(bool(rows)))
+
+    @property
+    def _volume(self) -> Volume:
+        return self._volumes[-1 if self.table.chosen is None else self.table.chosen]
+
+    def list_documents(self) -> None:
+        self.session.list_documents(self._volume.name, self.matter.catalogue.mask(self._volume.numbers))
+
+    def check(self) -> None:
+        def run(folder: Path) -> None:
+            job = check_volume(self.matter, folder, self.ocr.isChecked())
+            self.session.tasks.run("Checking the volume", job, self._checked)
+
+        if (folder := Path(self._volume.facts["folder"])).is_dir():
+            run(folder)
+        else:
+            choose_folder(self.session.window, f"Where is {self._volume.name} now?", run)
+
+    def _checked(self, found: Inspection) -> None:
+        faults = found.complaints
+        lines = [*faults[:_SHOWN], *[f"And {len(faults) - _SHOWN:,} more."] * (len(faults) > _SHOWN)]
+        passed = f"{counted(found.files, 'file')} were read. No leak, gap or missing file was found."
+        title = f"{found.volume} {'passes' if found.ok else 'fails'} its check"
+        inform(self.session.window, title, "\n".join(lines) or passed)
+
+    def claw_back(self, number: int | None = None) -> None:
+        picker, privileged, window = DocumentPicker(), QCheckBox("Code them privileged"), self.session.window
+        picker.text.setText(control_number(number) if number else "")
+        privileged.setChecked(True)
+
+        def ask_where() -> None:
+            find, ticked = picker.finder(self.matter), privileged.isChecked()
+
+            def job(folder: Path) -> Job[Clawback]:
+                return (yield from claw_back(self.matter, find(), folder, ticked))
+
+            choose_folder(
+                window,
+                "Where to put the slip sheets",
+                lambda it: self.session.tasks.run("Clawing back", job(it), self._done),
+            )
+
+        advice = label("Next, choose a folder for the replacement slip sheets.", "secondary")
+        Dialog(
+            window, "Claw back", form(("Documents", picker)), privileged, advice, verb="Continue…", action=ask_where
+        ).open()
+
+    def _done(self, made: Clawback) -> None:
+        groups = {
+            "Slip sheets replace": made.replaced,
+            "These natives embed them, and must be destroyed too:": made.natives,
+            "These quote them, and may need clawing back too:": made.quoting,
+        }
+        lines = [
+            f"{said} {', '.join(it.range for it in group[:_SHOWN])}{'…' * (len(group) > _SHOWN)}"
+            for said, group in groups.items()
+            if group
+        ]
+        inform(self.session.window, "Clawed back", "\n\n".join([*lines, f"Send the other side {made.folder}"]))
+
+    def lift(self) -> None:
+        if numbers := [self._clawed[at] for at in self.clawed.selected()]:
+            self.session.tasks.write(partial(lift, self.matter, numbers))

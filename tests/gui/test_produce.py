@@ -1,0 +1,117 @@
+import numpy as np
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit
+
+from tarapp.domain.calls import Call, How
+from tarapp.domain.pages import Box
+from tarapp.gui.produce.removal import ask_purge, ask_sequester
+from tarapp.matter.bates import volumes
+from tarapp.matter.coding import CALL
+from tarapp.matter.marking import set_privileged
+from tarapp.matter.protection import Protection, redactions_of
+
+
+def responsive(matter):
+    matter.mark(CALL, np.flatnonzero(matter.catalogue.present), Call.RESPONSIVE, how=How.READ)
+
+
+def drag(user, view, box):
+    area, button = view.rectangle(0, box), Qt.MouseButton.LeftButton
+    user.qtbot.mousePress(view.viewport(), button, pos=area.topLeft().toPoint() + QPoint(1, 2))
+    user.qtbot.mouseRelease(view.viewport(), button, pos=area.bottomRight().toPoint() - QPoint(1, 2))
+    user.settle()
+
+
+def test_redacting_by_hand_and_releasing(user, matter, add_mail):
+    add_mail(matter, ["Offer four million at most."])
+    set_privileged(matter, 1, True)
+    editor = user.open(matter, "Produce").editor
+    user.window.session.open_document(1)
+    user.settle()
+    user.press("X")
+    user.qtbot.waitUntil(lambda: bool(editor.view.page_text(0).words))
+    assert not editor.released.isEnabled()
+    drag(user, editor.view, Box(0.1, 0.2, 0.5, 0.3))
+    editor.undo()
+    user.settle()
+    assert not redactions_of(matter.coding, 1)
+    editor.tool.setCurrentText("Select text")
+    text = editor.view.page_text(0)
+    four, million = text.boxes(text.text.index("four"), text.text.index(" at most"))
+    drag(user, editor.view, four.joined(million))
+    [drawn] = redactions_of(matter.coding, 1).boxes
+    assert np.allclose(drawn.box, four.joined(million), atol=1e-4)
+    assert Protection(matter).withheld[1]
+    editor.released.click()
+    user.settle()
+    assert Protection(matter).redacted[1]
+    editor.list.selectRow(0)
+    editor.remove()
+    editor.reject()
+    user.settle()
+    assert Protection(matter).withheld[1]
+    assert not editor.isVisible()
+
+
+def test_only_the_ticked_hits_are_redacted(user, matter, add_mail):
+    add_mail(matter, ["Call 713-555-0100.", "Call 713-555-0199."])
+    responsive(matter)
+    page = user.open(matter, "Produce").redaction
+    page.patterns["phone"].setChecked(True)
+    page.find_hits()
+    user.settle()
+    page.model.setData(page.model.index(0, 0), Qt.CheckState.Unchecked)
+    page.apply.click()
+    user.settle()
+    assert np.flatnonzero(Protection(matter).redacted).tolist() == [2]
+
+
+def test_from_the_privilege_list_to_a_volume_and_its_log(user, matter, add_mail, tmp_path):
+    add_mail(matter, [{"from": "roe@law.example", "body": "Advice"}, {"to": "roe@law.example", "body": "Lunch?"}])
+    responsive(matter)
+    step = user.open(matter, "Produce")
+    step.privilege.add()
+    user.dialog().findChild(QPlainTextEdit).setPlainText("law.example")
+    user.confirm()
+    step.privilege.review()
+    user.settle()
+    user.press("R")
+    assert matter.coding.privileged.where(True).sum() == 1
+    step.go(page := step.production)
+    page.prefix.setText("ABC")
+    user.qtbot.waitUntil(page.go.isEnabled)
+    (folder := tmp_path / "out").mkdir()
+    page.go.click()
+    user.give_path(folder)
+    assert user.dialog().windowTitle() == "Nothing was produced"
+    user.confirm()
+    page.findings.override.click()
+    user.dialog().findChild(QLineEdit).setText("Not legal advice")
+    user.confirm()
+    user.settle()
+    assert page.findings.verdict.text() == "Nothing stops this production."
+    page.go.click()
+    user.give_path(folder)
+    assert user.dialog().windowTitle() == "VOL001 is ready"
+    user.confirm()
+    assert len(volumes(matter)[0].numbers) == 1
+    step.log.save()
+    user.give_path(tmp_path / "log.xlsx")
+    assert (tmp_path / "log.xlsx").exists()
+
+
+def test_sequestering_and_purging_the_document_on_screen(user, matter, add_mail):
+    add_mail(matter, ["First", "Second", "Third"])
+    user.open(matter, "Produce")
+    session = user.window.session
+    for number, ask in ((1, ask_sequester), (2, ask_purge)):
+        session.open_document(number)
+        user.settle()
+        ask(session, number)
+        if ask is ask_purge:
+            user.confirm()
+            assert matter.catalogue.present[number]
+            user.dialog().findChild(QCheckBox).setChecked(True)
+        user.confirm()
+        user.qtbot.waitUntil(lambda number=number: session.document != number)
+    assert np.flatnonzero(matter.coding.visible).tolist() == [3]
