@@ -24,7 +24,8 @@ _LONGEST_SEED, _MOST_BYTES = 200, 1 << 29
 
 
 def pack(array: NDArray[Any]) -> str:
-    return b64encode(zlib.compress((np.packbits(array) if array.dtype == bool else array).tobytes(), 1)).decode()
+    data = (np.packbits(array) if array.dtype == bool else array).tobytes()
+    return b64encode(zlib.compress(data, int(array.dtype == bool))).decode()  # keys and scores would not shrink
 
 
 def unpack(packed: str, dtype: str) -> NDArray[Any]:
