@@ -117,7 +117,7 @@ class CertificatePage(View):
     def widen(self) -> None:
         consequence = (
             "Every Not responsive call is withdrawn, and those documents return to the queue. Earlier draws give no "
-            "credit until they are coded again. Merge your reviewers' work first. Undo does not reverse this."
+            "credit until they are coded again. Undo does not reverse this."
         )
         question = "Does the request now ask for more?"
         confirm(self, question, consequence, "Withdraw those calls", partial(self._answer, True))

@@ -36,7 +36,19 @@ FORMAT = "tarapp audit 1"
 REPORTED = "validation-report"  # {"roster", "absent", "seal"}
 _WHOLE = {CREATED, UNDO, ROSTER, GOAL, SCOPE, PILE, DRAWN, CLOSED, ISSUED, SAMPLE, SEEDED, ENDED, MEASURED, REPORTED}
 _MARKS = {CALL, CULLED, SEQUESTERED, HELD_OUT}
-_HARMLESS = {"documents", "value", "how", "attested", "action", "queue", "seconds", "score", "model", "sample"}
+_HARMLESS = {
+    "documents",
+    "value",
+    "how",
+    "attested",
+    "action",
+    "queue",
+    "seconds",
+    "score",
+    "model",
+    "sample",
+    "restored",
+}
 _LARGEST = 2 << 30
 
 

@@ -38,6 +38,8 @@ def set_goal(
         chosen = {"target": str(target or goal.target), "confidence": str(confidence or goal.confidence)}
         if (payload := {**chosen, "mixing": mixing, "started": goal.is_set or mixing}) != matter.ledger.latest(GOAL):
             matter.ledger.replace(GOAL, payload)
+        if mixing:
+            matter.part(Rosters).current()  # now, so that the first draw keeps no reviewer waiting
 
 
 def answer_scope(matter: Matter, widened: bool) -> int:
@@ -45,6 +47,8 @@ def answer_scope(matter: Matter, widened: bool) -> int:
     matter.require_whole("Widening the request")
     with matter.ledger.lock:
         coding, change = matter.coding, unanswered_change(matter)
+        if widened and coding.with_others.any():
+            raise TarappError("Merge your reviewers' work first: their calls were made under the narrower request.")
         returned = np.flatnonzero(coding.calls.where(Call.NOT_RESPONSIVE) & widened)
         answer = {"request": change and change.hash, "widened": widened, "returned": len(returned)}
         withdrawals = [coding.entry(CALL, returned, None)] if len(returned) else []

@@ -20,7 +20,7 @@ from tarapp.matter.validation.frozen import Rosters, pack
 from tarapp.matter.validation.population import count, population_of
 from tarapp.matter.validation.proof import goal_of
 from tarapp.matter.validation.results import result_of
-from tarapp.matter.validation.samples import LABEL, UNDECIDED, YES, Sample, frozen_set, sample_named, samples_of
+from tarapp.matter.validation.samples import LABEL, UNDECIDED, YES, Sample, sample_named, samples_of
 from tarapp.matter.validation.subjects import MODEL, Subject, freeze_scores, scores_after
 from tarapp.stats.confusion import Confusion
 from tarapp.stats.intervals import Interval, percent, percent_down
@@ -176,11 +176,11 @@ def code_selected(matter: Matter, measurement: Measurement) -> int:
 
 def measurements_of(matter: Matter) -> list[Measurement]:
     with matter.ledger.lock:
-        controls, covered, made = {one.id: one for one in samples_of(matter)}, population_of(matter).covered, []
+        controls, made = {one.id: one for one in samples_of(matter)}, []
         for place, event in enumerate(matter.ledger.of_kind(MEASURED), 1):
             control = controls[event.payload["sample"]]
             chosen = matter.part(Rosters).thaw(event.payload["roster"], event.payload["chosen"])
-            stale = bool((frozen_set(matter, control, "covered") ^ covered).any())
+            stale = result_of(matter, control).stale
             made.append(Measurement(f"M{place}", event, control, chosen, confusion_on(control, chosen), stale))
         return made
 
@@ -194,7 +194,7 @@ def _lines(control: Sample, places: list[float], confusions: list[Confusion], ev
         ]
         xs, ys = [x for x, _ in known], [interval.estimate or 0 for _, interval in known]
         low, high = [interval.low for _, interval in known], [interval.high for _, interval in known]
-        band = (low, high) if name in ("recall", "precision") else ((), ())
+        band = (low, high) if name == "recall" else ((), ())
         series.append(Series(name.capitalize(), Shape.LINE, tone, xs, ys, *band))
     return series
 
@@ -216,7 +216,7 @@ def cutoff_chart(control: Sample, subject: Subject, target: Fraction) -> Chart:
     cutoffs, own = np.linspace(*limits, _POINTS + 1).tolist(), subject.scores[control.numbers]
     confusions = [Confusion.of(own >= at, control.answers == YES, control.answers == UNDECIDED) for at in cutoffs]
     guide = Series("Recall target", Shape.GUIDE, Tone.INK, limits, [float(target)] * 2)
-    reading = f"On control set {control.name}, with intervals. Drag the line to move the cutoff."
+    reading = f"On control set {control.name}, with recall's interval. Drag the line to move the cutoff."
     axes = Axis("Score cutoff", limits), Axis("Share", (0, 1), percent=True)
     return Chart("Recall and precision at each cutoff", reading, *axes, [*_lines(control, cutoffs, confusions), guide])
 

@@ -8,8 +8,10 @@ import numpy as np
 from tarapp.domain.arrays import Mask
 from tarapp.domain.calls import Call
 from tarapp.domain.events import UNDO
-from tarapp.matter.coding import CALL, CULLED, SEQUESTERED, Coding, is_mark
+from tarapp.matter.coding import ASSIGNED, CALL, CULLED, SEQUESTERED, Coding, is_mark
 from tarapp.matter.matter import Matter
+
+_REVIEW = (CALL, ASSIGNED)  # a reviewer may be making calls that have not yet been merged
 
 
 def count(mask: Mask) -> int:
@@ -37,7 +39,7 @@ class _Exclusions:
         ledger = self._matter.ledger
         state = coding, [len(ledger.of_kind(kind)) for kind in (CULLED, SEQUESTERED, UNDO)]
         if state != self._state:
-            early = {event.hash for event in takewhile(lambda event: event.kind != CALL, ledger.events)}
+            early = {event.hash for event in takewhile(lambda event: event.kind not in _REVIEW, ledger.events)}
             fields: dict[tuple[str, str], Mask] = {}
             for mark in filter(is_mark, [*ledger.of_kind(CULLED), *ledger.of_kind(SEQUESTERED)]):
                 if mark.hash not in ledger.undone:

@@ -15,7 +15,7 @@ from tarapp.matter.progress import gain_chart
 from tarapp.matter.validation import account, sections
 from tarapp.matter.validation.audit import figures_of, seal_ledger, write_audit
 from tarapp.matter.validation.certificate import Mixer, issue
-from tarapp.matter.validation.cutoffs import measurements_of
+from tarapp.matter.validation.cutoffs import QBCB, Measurement, measurements_of
 from tarapp.matter.validation.finds import finds_of
 from tarapp.matter.validation.planning import spending_of
 from tarapp.matter.validation.population import count, population_of
@@ -73,7 +73,7 @@ def _product() -> str:
         return "tarapp"
 
 
-def _conclusion(proof: Proof, results: list[Result]) -> tuple[str, str]:
+def _conclusion(proof: Proof, results: list[Result], measurements: list[Measurement]) -> tuple[str, str]:
     """What may be claimed, and why the review stopped."""
     goal = proof.goal
     if proof.certified:
@@ -87,7 +87,15 @@ def _conclusion(proof: Proof, results: list[Result]) -> tuple[str, str]:
     unmet = f"The certificate has not met its target of {goal}: it shows at least {percent_down(proof.bound)}. "
     unmet, unproven = unmet * goal.is_set, "No sample or certificate shows that the target is met."
     if not (current := [result for result in attempts if result.state == "finished"]):
-        return unmet.strip() or "Recall has not been measured for the review as it now stands.", unproven
+        if not measurements or (chosen := measurements[-1]).stale:
+            return unmet.strip() or "Recall has not been measured for the review as it now stands.", unproven
+        figures, others = (
+            chosen.figures(),
+            f" It is the last of {len(measurements)}; all are listed." * (len(measurements) > 1),
+        )
+        claim = f"Selection {chosen.name}, by {figures['of']}, holds {plural(figures['selected'])}. On the control set"
+        claim = f"{unmet}{claim}, its recall is {chosen.measures['recall']}. {chosen.basis}{others}"
+        return claim, f"The cutoff of {chosen.name} was chosen by QBCB." if figures["method"] == QBCB else unproven
     last, recall = current[-1], current[-1].measures["Recall"]
     met = recall.low >= goal.target
     others = f" It is attempt {attempts.index(last) + 1} of {len(attempts)}; all are listed." * (len(attempts) > 1)
@@ -105,7 +113,8 @@ def _method(matter: Matter, proof: Proof, calls: Payload) -> Iterator[Block]:
     yield Heading("Method and settings")
     yield Paragraph(
         "The review used continuous active learning. A model ranked the unread documents and was retrained as calls "
-        "were made; people made the calls. The claims in this report rest on counts and random draws, not on the model."
+        "were made. Documents coded without being read are counted apart. The claims in this report rest on counts "
+        "and random draws, not on the model."
     )
     reviewers = {mark.reviewer for mark in matter.ledger.of_kind(CALL)}
     population = population_of(matter)
@@ -154,8 +163,8 @@ def _finds(matter: Matter, private: bool) -> Iterator[Block]:
 
 
 def _blocks(matter: Matter, figures: Payload, private: bool, reason: str, audit: str) -> Iterator[Block]:
-    proof, results = proof_of(matter), results_of(matter)
-    claim, stopped = _conclusion(proof, results)
+    proof, results, measurements = proof_of(matter), results_of(matter), measurements_of(matter)
+    claim, stopped = _conclusion(proof, results, measurements)
     checks = [result for result in results if result.sample.gives_recall and result.measures and proof.certified]
     # Beside a certificate, a sample is a second opinion, and an unwelcome one must be as easy to find.
     opinions = (
@@ -176,7 +185,7 @@ def _blocks(matter: Matter, figures: Payload, private: bool, reason: str, audit:
         yield sections.attempts_table(matter, results)
     for result in results:
         yield from sections.sample_section(matter, result, private)
-    if measurements := measurements_of(matter):
+    if measurements:
         yield Heading("Every cutoff and selection recorded")
     for measurement in measurements:
         yield from sections.measurement_section(matter, measurement, private)

@@ -162,7 +162,9 @@ class _Log:
         for mark in ledger.of_kind(CALL)[self._seen :]:
             if mark.payload.get("value") in LETTERS and "sample" in mark.payload:
                 self._calls[mark.payload["sample"]].append(mark)
-            elif mark.payload.get("value") in LETTERS and mark.payload.get("attested"):
+            elif (
+                mark.payload.get("value") in LETTERS and mark.payload.get("attested") and "restored" not in mark.payload
+            ):
                 self._attested.append(mark)
         self._seen = len(ledger.of_kind(CALL))
         later = set(ledger.events[ledger.events.index(event) :]) if self._attested else ()

@@ -191,7 +191,7 @@ def measurement_section(matter: Matter, measurement: Measurement, private: bool)
     yield Paragraph(
         f"{when(matter, measurement.event)}{named}: {figures['selected']:,} selected{at}. {measurement.basis}"
     )
-    stale = "Stale: documents have joined or left the review since the control set was drawn." * measurement.stale
+    stale = "Stale: the documents, or the control set's calls, have changed since it was drawn." * measurement.stale
     if warning := f"{stale} {precision_warning(measurement.confusion)}".strip():
         yield Paragraph(warning, "callout")
     yield confusion_table(measurement.confusion)

@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 
 from tarapp.matter.matter import Matter
+from tarapp.matter.review import Review
 from tarapp.matter.validation.proof import goal_of, proof_of
 from tarapp.matter.validation.ranked import prompt
 from tarapp.matter.validation.results import Result, plural, result_of
-from tarapp.matter.validation.samples import Purpose, Sample, samples_of
+from tarapp.matter.validation.samples import Purpose, Sample, sample_named, samples_of
+from tarapp.matter.validation.sampling import SampleQueue
 from tarapp.stats.intervals import percent, percent_down, percent_up
 from tarapp.stats.levels import spelled
 
@@ -27,8 +29,9 @@ def _under_way(result: Result) -> Summary:
         return Summary(
             "Waiting for a seed", f"{sample.title} is frozen. Give its seed in Validate.", open_sample=sample
         )
-    so_far = "" if result.provisional is None else f"Provisional elusion: {percent(result.provisional)}. "
-    reading = f"{so_far}No claim about recall until the last document is coded."
+    name = "elusion" if sample.purpose is Purpose.ELUSION else "responsive share"
+    so_far = "" if result.provisional is None else f"Provisional {name}: {percent(result.provisional)}. "
+    reading = f"{so_far}Nothing is claimed until the last document is coded."
     return Summary(result.counts, reading, result.warning, sample.coded / sample.size, sample)
 
 
@@ -43,6 +46,13 @@ def _finished(result: Result) -> Summary:
 def summary_of(matter: Matter) -> Summary:
     if matter.assigned_to:
         return Summary("Measured by the lead", "Recall is proven in the lead's matter, once your work is returned.")
+    # The certificate's figures would move with a blind call, and so tell how that document had been coded.
+    if isinstance(queue := matter.part(Review).queue, SampleQueue):
+        coded = result_of(matter, sample_named(matter, queue.sample_name))
+        if coded.sample.is_open:
+            return _under_way(coded)
+        if coded.sample.finished and coded.sample.purpose is not Purpose.ELUSION:
+            return Summary(coded.sample.title, coded.reading, coded.warning)
     samples = [one for one in samples_of(matter) if one.purpose is Purpose.ELUSION and not one.design["subject"]]
     kept = [sample for sample in samples if not sample.abandoned]
     result, goal = result_of(matter, kept[-1]) if kept else None, goal_of(matter)

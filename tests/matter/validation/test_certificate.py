@@ -9,13 +9,14 @@ from tarapp.domain.calls import Call, How
 from tarapp.domain.errors import TarappError
 from tarapp.matter import marking
 from tarapp.matter.call_files import CallFile, apply_calls
-from tarapp.matter.coding import CALL, CULLED, SEQUESTERED
+from tarapp.matter.coding import ASSIGNED, CALL, CULLED, SEQUESTERED
 from tarapp.matter.learning import set_request
 from tarapp.matter.queues import Queue
 from tarapp.matter.validation.batches import DRAWN, PILE, Batches
 from tarapp.matter.validation.certificate import answer_scope, ask_for_seed, give_seed, set_goal
 from tarapp.matter.validation.population import population_of
-from tarapp.matter.validation.proof import ISSUED
+from tarapp.matter.validation.proof import ISSUED, proof_of
+from tarapp.matter.validation.replica import Replica
 
 YES, NO = Call.RESPONSIVE, Call.NOT_RESPONSIVE
 
@@ -102,6 +103,25 @@ def test_only_a_cull_before_the_first_call_is_outside(case):
     review.matter.ledger.undo([early])
     review.matter.mark(CULLED, range(1001, 1501), True, name="dates")
     assert (review.proof.outside, review.proof.certified) == (0, False)
+
+
+def test_work_that_is_out_with_reviewers_stops_exclusions_and_widening(case):
+    review = case()
+    review.matter.mark(ASSIGNED, range(1, 100), "first", name="Second")
+    review.matter.mark(CULLED, range(1001, 1501), True, name="dates")
+    assert (review.proof.outside, review.proof.tally.pile) == (0, 1500)
+    with pytest.raises(TarappError, match="Merge your reviewers"):
+        answer_scope(review.matter, widened=True)
+
+
+def test_the_tally_survives_new_control_numbers_and_claims_nothing_while_documents_are_gone(case):
+    review = case()
+    review.certify()
+    keys, events = review.matter.catalogue.keys, review.matter.ledger.events
+    renumbered = np.r_[keys[:1], keys[:0:-1]]
+    assert proof_of(Replica(renumbered, renumbered > 0, events)).figures() == review.proof.figures()
+    partial = proof_of(Replica(keys[:500], keys[:500] > 0, events))
+    assert (partial.missing, partial.certified, partial.bound) == (1001, False, 0)
 
 
 def test_added_documents_withdraw_the_certificate_until_new_draws_cover_them(case):
