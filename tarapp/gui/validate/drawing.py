@@ -35,8 +35,10 @@ class DrawDialog(Dialog):
         self._session, self._purpose = session, purpose
         self.count = QSpinBox(minimum=1, maximum=sampling.LARGEST, value=designs.USUAL_SIZES[purpose])
         self.count.setGroupSeparatorShown(True)
-        self.until = QSpinBox(maximum=5000, specialValueText="No: code the whole sample", suffix=" are responsive")
-        self.held_out = QCheckBox("Keep it out of training, so that it also serves as the control set", checked=True)
+        self.until = QSpinBox(maximum=5000, suffix=" are responsive")
+        self.until.setSpecialValueText("No: code the whole sample")
+        self.held_out = QCheckBox("Keep it out of training, so that it also serves as the control set")
+        self.held_out.setChecked(True)
         self.seeding = QComboBox()
         self.seeding.addItems(["Made by this computer", "Supplied later, by dice or the other side"])
         self.subject = SubjectPicker(session, "This model" if purpose.is_audit else "This review", asks_cutoff=True)
@@ -103,7 +105,8 @@ def ask_seed(session: Session, hashes: str, give: Callable[[str], object]) -> No
         seed_entry(seed.text())
         give(seed.text())
 
-    fingerprint = QPlainTextEdit(hashes, readOnly=True, tabChangesFocus=True, maximumHeight=90, minimumWidth=620)
+    fingerprint = QPlainTextEdit(hashes, readOnly=True, tabChangesFocus=True)
+    fingerprint.setFixedSize(620, 90)
     fields = form(("Fingerprint", fingerprint), ("Seed", seed))
     Dialog(session.window, "Give the seed", label(advice, wrap=True), fields, verb="Draw", action=accept).open()
     seed.setFocus()

@@ -22,12 +22,12 @@ class PlannerPage(View):
         super().__init__(session)
         self.purpose = QComboBox()
         self.purpose.addItems([purpose.label for purpose in _PURPOSES])
-        self.richness = QDoubleSpinBox(suffix="%", maximum=100, singleStep=0.5, specialValueText="As known so far")
+        self.richness = QDoubleSpinBox(suffix="%", maximum=100, singleStep=0.5)
+        self.richness.setSpecialValueText("As known so far")
         self.plan, self.basis, self.warning = ShortTable("Sizes", PLAN_COLUMNS), Note("small"), Note("warning")
         usual = planning.prices_of(self.matter)
         self.read, self.miss, self.over = (
-            QDoubleSpinBox(maximum=1e9, value=price, keyboardTracking=False)
-            for price in (usual.read, usual.miss, usual.over)
+            QDoubleSpinBox(maximum=1e9, value=price) for price in (usual.read, usual.miss, usual.over)
         )
         self.facts = Facts()
         draw = button("Draw this sample…", lambda: DrawDialog(session, self._purpose).open())
@@ -51,6 +51,7 @@ class PlannerPage(View):
         self.purpose.currentIndexChanged.connect(self.refresh)
         self.richness.valueChanged.connect(self.refresh)
         for price in (self.read, self.miss, self.over):
+            price.setKeyboardTracking(False)
             price.valueChanged.connect(self._save_prices)
 
     @property
