@@ -9,14 +9,18 @@ from PIL import Image, ImageFilter, ImageOps
 from tarapp.domain.pages import Box
 
 _SURVEY_PIXELS = 1000  # the long side at which a page's slant is measured
+_SAMPLE = 8000  # points of ink
 _STEEPEST = 20  # degrees
 _LEVEL_ENOUGH = 0.6
+_MARGIN = 40  # pixels
 
 
 def evened(page: Image.Image) -> Image.Image | None:
     """Dark print on white, whatever the lighting and however faint. None if the page is blank."""
-    page = page.convert("L")
+    page = page if page.mode == "L" else page.convert("L")
     counts = np.cumsum(page.histogram())
+    if counts[0] == counts[254] and 0 < counts[0] < counts[-1] / 2:  # black on white already
+        return page
     if np.searchsorted(counts, counts[-1] // 2) < 80 and np.searchsorted(counts, counts[-1] * 0.75) < 110:
         page = ImageOps.invert(page)
     coarse = page.reduce(max(1, max(page.size) // 100)).filter(ImageFilter.MaxFilter(5)).filter(ImageFilter.BoxBlur(2))
@@ -34,9 +38,9 @@ def evened(page: Image.Image) -> Image.Image | None:
 
 def is_speckled(page: Image.Image) -> bool:
     """Whether many dark dots stand alone, as on a fax."""
-    dark = np.asarray(page)[page.height // 3 : page.height // 2] < 128
+    dark = np.asarray(page.crop((0, page.height // 3, page.width, page.height // 2))) < 128
     alone = dark[1:-1, 1:-1] & ~(dark[:-2, 1:-1] | dark[2:, 1:-1] | dark[1:-1, :-2] | dark[1:-1, 2:])
-    return np.count_nonzero(alone) > 0.002 * dark.size
+    return bool(np.count_nonzero(alone) > 0.002 * dark.size)
 
 
 def despeckled(page: Image.Image) -> Image.Image:
@@ -52,7 +56,7 @@ def slant(page: Image.Image) -> float:
     if len(points) < 200:
         return 0
     # Each is moved within its pixel, or the grid of pixels would itself look like level lines.
-    down, across = (points[chance.integers(len(points), size=20_000)] + chance.random((20_000, 2))).T
+    down, across = (points[chance.integers(len(points), size=_SAMPLE)] + chance.random((_SAMPLE, 2))).T
 
     def sharpness(degrees: float) -> float:
         rows = down * math.cos(math.radians(degrees)) + across * math.sin(math.radians(degrees))
@@ -68,19 +72,29 @@ def slant(page: Image.Image) -> float:
 
 @dataclass(frozen=True)
 class Turned:
-    """A page turned clockwise, which knows where its words stand on the page as it was."""
+    """A page turned clockwise and trimmed, which knows where its words stand on the page as it was."""
 
     image: Image.Image
     degrees: float
     size_before: tuple[int, int]
+    centre: tuple[float, float]  # of the whole page, within `image`
 
     @classmethod
     def of(cls, page: Image.Image, degrees: float) -> "Turned":
-        return cls(page.rotate(-degrees, Image.Resampling.BICUBIC, expand=True, fillcolor=255), degrees, page.size)
+        """Tesseract's time grows with blank paper too, and it reads black and white sooner than grey."""
+        turned = page.rotate(-degrees, Image.Resampling.BICUBIC, expand=True, fillcolor=255) if degrees else page
+        inked = np.asarray(turned) < 200
+        down, across = (np.flatnonzero(inked.any(axis)) if inked.any() else [0] for axis in (1, 0))
+        left, top = max(0, int(across[0]) - _MARGIN), max(0, int(down[0]) - _MARGIN)
+        right, bottom = min(turned.width, int(across[-1]) + _MARGIN), min(turned.height, int(down[-1]) + _MARGIN)
+        image = turned.crop((left, top, right, bottom))
+        if not any(image.histogram()[1:255]):
+            image = image.convert("1", dither=Image.Dither.NONE)
+        return cls(image, degrees, page.size, (turned.width / 2 - left, turned.height / 2 - top))
 
     def box(self, left: int, top: int, width: int, height: int) -> Box:
         cosine, sine = math.cos(math.radians(self.degrees)), math.sin(math.radians(self.degrees))
-        left_of_centre, above_centre = left - self.image.width / 2, top - self.image.height / 2
+        left_of_centre, above_centre = left - self.centre[0], top - self.centre[1]
         corners = [(left_of_centre + x, above_centre + y) for x in (0, width) for y in (0, height)]
         across = [0.5 + (x * cosine + y * sine) / self.size_before[0] for x, y in corners]
         down = [0.5 + (y * cosine - x * sine) / self.size_before[1] for x, y in corners]
