@@ -36,14 +36,18 @@ def may_be_formatted(document: Document) -> bool:
     return document.kind in (Kind.WORD, Kind.SPREADSHEET, Kind.PRESENTATION, Kind.WEB_PAGE)
 
 
+def is_quick(document: Document) -> bool:
+    """Others are formatted in another process. Even a small spreadsheet can fill the memory, with one far-off cell."""
+    return document.size <= _QUICK and not document.problem and document.kind is not Kind.SPREADSHEET
+
+
 def format_original(matter: Matter, document: Document) -> "Job[Formatted]":
     from tarapp.ingest.formatting import formatted
     from tarapp.ingest.workers import Failure, Workers
 
     yield Progress("Formatting")
     original = document.kind, matter.original(document), passwords(matter)
-    # Even a small spreadsheet can fill the memory, with one cell in a far corner.
-    if len(original[1]) <= _QUICK and not document.problem and document.kind is not Kind.SPREADSHEET:
+    if is_quick(document):
         return formatted(original)
     with Workers(1, seconds=60) as workers:
         running = workers.submit(formatted, [original])

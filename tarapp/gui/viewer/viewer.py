@@ -26,7 +26,7 @@ from tarapp.gui.viewer.text_pane import FormattedPane, TextPane
 from tarapp.gui.viewer.toolbar import Toolbar
 from tarapp.gui.widgets import Slot, column
 from tarapp.matter.highlight_sets import HIGHLIGHT_SET, shown_sets
-from tarapp.matter.originals import format_original, may_be_formatted
+from tarapp.matter.originals import format_original, is_quick, may_be_formatted
 from tarapp.matter.pages import pages_of
 from tarapp.matter.reading import Reading
 from tarapp.search.quotes import quoted_spans
@@ -131,8 +131,8 @@ class Viewer(QFrame):
         self._native = self.formatted if reading.formatted else None
         self._patience.stop()
         if reading.paged or may_be_formatted(document):
-            self._native = self._waiting
-            self._patience.start(_PATIENCE_MS * (reading.paged or document.kind is not Kind.EMAIL))
+            self._native = self._waiting if reading.paged or is_quick(document) else self.text
+            self._patience.start()
             if not reading.paged:
                 self._run("format", format_original(self._matter, document), self._show_formatted, self._withdraw)
         if reading.whole:

@@ -26,9 +26,9 @@ def _shown(value: object) -> str:
 
 
 def sheets_of(data: bytes) -> Iterator[Sheet]:
-    with CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False) as workbook:
+    with CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
         for about in workbook.sheets_metadata:
             if about.typ != SheetTypeEnum.ChartSheet:
-                cells = workbook.get_sheet_by_name(about.name)
+                cells = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
                 rows = ["\t".join(map(_shown, row)) for row in cells.to_python()]
                 yield Sheet(about.name, rows, cells.start or (0, 0), about.visible != SheetVisibleEnum.Visible)
