@@ -5,7 +5,7 @@ import traceback
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QFormLayout, QLayout, QLineEdit, QWidget
 
 from tarapp.domain.errors import TarappError, explain
@@ -30,6 +30,12 @@ class Dialog(QDialog):
         heading = label(title, "heading", wrap=True)
         self.setLayout(column(heading, *items, self.error, self.buttons, margin=20, spacing=12))
         self.yes.setDefault(True)
+
+    def event(self, event: QEvent) -> bool:
+        handled = super().event(event)
+        if event.type() is QEvent.Type.LayoutRequest and self.heightForWidth(self.width()) > self.height():
+            self.resize(self.width(), self.heightForWidth(self.width()))  # Qt makes no room for wrapped text that grows
+        return handled
 
     def _try(self) -> None:
         try:
