@@ -40,7 +40,7 @@ class Scanner(QObject):
         super().__init__(session)
         self._session, self._matter = session, session.matter
         self._job: RunningJob | None = None
-        self._paused = self._matter.is_rehearsal or self._matter.store.read_only
+        self._left: int | None = 0  # how many were waiting when it last stopped; None until they are counted
         session.changed.connect(self._notice)
         session.tasks.job_started.connect(self._watch)
         self._look()
@@ -54,26 +54,27 @@ class Scanner(QObject):
 
     def _look(self) -> None:
         """Other jobs, such as the import that brings the scans, go first."""
-        if self._job and self._job.cancelled.is_set():
-            self._job, self._paused = None, True
-        if not self._paused and not self._session.tasks.jobs:
-            self._session.tasks.fetch(self, lambda: ocr.count_scans(self._matter).waiting, self._begin_if)
+        if not (self._session.tasks.jobs or self._matter.is_rehearsal or self._matter.store.read_only):
+            self._session.tasks.fetch(self, lambda: ocr.count_scans(self._matter).waiting, self._begin_if_more)
 
-    def _begin_if(self, waiting: int) -> None:
-        if waiting and not self._session.tasks.jobs:
-            self._begin()
+    def _begin_if_more(self, waiting: int) -> None:
+        """After Cancel or a failure, only new scans start it again."""
+        if not self._session.tasks.jobs:
+            left, self._left = self._left, waiting
+            if left is not None and waiting > left:
+                self._begin()
 
     def _begin(self, languages: Sequence[str] = (), again: str | None = None) -> None:
         if self._job:
             self._job.cancel()
-        self._paused, job = False, ocr.read_scans(self._matter, languages, again)
+        self._left, job = None, ocr.read_scans(self._matter, languages, again)
         self._job = self._session.tasks.run("Reading scans", job, self._done, self._failed)
 
     def _done(self, pages: int) -> None:
+        self._left = 0
         self._session.say(f"Read {pages:,} scanned page{'s' * (pages != 1)}. Their words can now be searched.")
 
     def _failed(self, error: Exception) -> None:
-        self._paused = True
         if isinstance(error, NoTesseract):  # no dialog, since it would come at every opening
             self._session.window.statusBar().showMessage(str(error))
         else:

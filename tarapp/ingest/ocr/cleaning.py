@@ -10,8 +10,9 @@ from tarapp.domain.pages import Box
 
 _SURVEY_PIXELS = 1000  # the long side at which a page's slant is measured
 _SAMPLE = 8000  # points of ink
-_STEEPEST = 20  # degrees
+_STEEPEST = 35  # degrees
 _LEVEL_ENOUGH = 0.6
+_TILE = 48  # pixels, about a letter
 _MARGIN = 40  # pixels
 
 
@@ -34,6 +35,23 @@ def evened(page: Image.Image) -> Image.Image | None:
     if ink < 60:
         return page
     return page.point([min(255, max(0, (level - ink) * 255 // (background - ink))) for level in range(256)])
+
+
+def lifted(page: Image.Image) -> Image.Image | None:
+    """The page with its faint areas darkened, if it has many. Beside a black stamp, Tesseract would drop them unseen."""
+    across, down = page.width // _TILE, page.height // _TILE
+    if min(across, down) < 3 or not any(page.histogram()[120:235]):
+        return None
+    smooth = np.asarray(page.reduce(2))[: down * _TILE // 2, : across * _TILE // 2]
+    darkest = Image.fromarray(smooth.reshape(down, _TILE // 2, across, _TILE // 2).min(axis=(1, 3)))
+    nearby = np.asarray(darkest.filter(ImageFilter.MinFilter(3)))
+    paper = int(np.median(smooth[::8, ::8]))
+    faint = (nearby > 120) & (nearby < paper - 20)
+    if np.count_nonzero(faint) < max(20, np.count_nonzero(nearby <= 120) / 10):
+        return None
+    ink = Image.fromarray(np.where(faint, nearby, 0).astype(np.uint8)).resize(page.size, Image.Resampling.NEAREST)
+    shades, floor = np.asarray(page, np.float32), np.asarray(ink)
+    return Image.fromarray(np.clip((shades - floor) * 255 / np.maximum(np.float32(paper) - floor, 1), 0, 255).astype(np.uint8))
 
 
 def is_speckled(page: Image.Image) -> bool:

@@ -9,7 +9,7 @@ from PIL import Image
 
 from tarapp.domain.pages import PageText, Word
 from tarapp.ingest.ocr import tesseract
-from tarapp.ingest.ocr.cleaning import Turned, despeckled, evened, is_speckled, slant
+from tarapp.ingest.ocr.cleaning import Turned, despeckled, evened, is_speckled, lifted, slant
 from tarapp.text.words import words
 
 _SPECKS = 0.002  # the share of a blank page that dust and punched holes may cover
@@ -55,11 +55,16 @@ class _Reader:
         if page is None:
             return PageText(confidence=1)
         page, other = (despeckled(page), page) if is_speckled(page) else (page, None)
-        level = slant(page)
+        darker = lifted(page)
+        level = slant(darker or page)
         best = self._attempt(page, level)
         mode = _WHOLE_PAGE
         if not best.text.words:
             best = self._attempt(page, level, mode := _SCATTERED)
+        if darker and (second := self._attempt(darker, level)).sure_letters > best.sure_letters:
+            best, page = second, darker
+        if not best.is_good and level % 90:  # the slant may be that of a picture or a watermark
+            best = _better(best, self._attempt(page, 0))
         if not best.is_good and best.text.words:
             for turn in self._likely_turns(page, level):
                 if not best.is_good:

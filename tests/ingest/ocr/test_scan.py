@@ -23,7 +23,7 @@ def read(tmp_path, monkeypatch):
     return run
 
 
-@pytest.mark.parametrize(("degrees", "turn"), [(0, 0), (90, 90), (180, 180), (270, 270), (-9, 0)])
+@pytest.mark.parametrize(("degrees", "turn"), [(0, 0), (90, 90), (180, 180), (270, 270), (-25, 0)])
 def test_a_turned_page_is_read_and_its_boxes_stay_on_the_ink(read, degrees, turn):
     image = scan().rotate(degrees, Image.Resampling.BICUBIC, expand=True, fillcolor=255)
     page = read(image)
@@ -32,7 +32,7 @@ def test_a_turned_page_is_read_and_its_boxes_stay_on_the_ink(read, degrees, turn
     pixels = np.array(image)
     for word in page.words:
         left, top, right, bottom = (np.array(word.box) * (image.size * 2)).round().astype(int)
-        assert pixels[top:bottom, left:right].mean() < 245
+        assert pixels[top:bottom, left:right].min() < 128
         pixels[top - 2 : bottom + 2, left - 2 : right + 2] = 255
     assert np.count_nonzero(pixels < 128) < 0.01 * np.count_nonzero(np.array(image) < 128)
 
@@ -40,6 +40,12 @@ def test_a_turned_page_is_read_and_its_boxes_stay_on_the_ink(read, degrees, turn
 @pytest.mark.parametrize("shade", [lambda level: 215 + level // 10, lambda level: 255 - level])
 def test_faint_and_reversed_print_is_read(read, shade):
     assert read(scan().point(shade)).text.split() == " ".join(LINES).split()
+
+
+def test_faint_print_is_read_beside_a_black_stamp(read):
+    page = scan().point(lambda level: 205 + level * 50 // 255)
+    page.paste(scan(["CONFIDENTIAL ABC0000123"]).crop((0, 60, 1200, 140)), (0, 500))
+    assert set(" ".join([*LINES, "CONFIDENTIAL"]).split()) <= set(read(page).text.split())
 
 
 def test_a_word_broken_between_lines_is_whole_and_has_both_boxes(read):
