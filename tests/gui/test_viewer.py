@@ -59,7 +59,9 @@ def test_pages_turn_zoom_rotate_and_keep_their_highlights(user, matter, show):
     user.qtbot.waitUntil(lambda: bool(view.page_text(249).words))
     after = view.rectangle(249, box)
     assert before.width() > before.height() and after.width() < after.height()
-    assert view.locate(after.center(), 249) == pytest.approx((249, (box.left + box.right) / 2, (box.top + box.bottom) / 2))
+    assert view.locate(after.center(), 249) == pytest.approx(
+        (249, (box.left + box.right) / 2, (box.top + box.bottom) / 2)
+    )
     assert view.locate(QPointF(-999, 0)) is None
 
 
@@ -81,7 +83,9 @@ def test_a_word_file_keeps_its_structure_and_has_text_and_metadata(user, show):
     user.press("V")
     assert "zdeleted" in viewer.pane.page.toPlainText()
     user.press("V")
-    facts = {viewer.details.item(at, 0).text(): viewer.details.item(at, 1).text() for at in range(viewer.details.rowCount())}
+    facts = {
+        viewer.details.item(at, 0).text(): viewer.details.item(at, 1).text() for at in range(viewer.details.rowCount())
+    }
     assert (facts["File name"], len(facts["SHA-256"])) == ("letter.docx", 64)
 
 

@@ -29,7 +29,11 @@ def add(tmp_path, matter):
 @needs_tesseract
 def test_scanned_pages_take_their_place_in_the_text_and_the_index(matter, add):
     lock = pikepdf.Encryption(user="sesame", owner="other")
-    add("mixed.pdf", pdf(scan(), "A typed page in the middle", scan(["Signed by the auditor"]), encryption=lock), ["sesame"])
+    add(
+        "mixed.pdf",
+        pdf(scan(), "A typed page in the middle", scan(["Signed by the auditor"]), encryption=lock),
+        ["sesame"],
+    )
     assert not find(matter, "turbine").any()
     assert finish(read_scans(matter)) == 2
     first, second, third, _ = matter.text(1).split("\f")

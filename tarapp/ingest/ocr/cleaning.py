@@ -51,7 +51,9 @@ def lifted(page: Image.Image) -> Image.Image | None:
         return None
     ink = Image.fromarray(np.where(faint, nearby, 0).astype(np.uint8)).resize(page.size, Image.Resampling.NEAREST)
     shades, floor = np.asarray(page, np.float32), np.asarray(ink)
-    return Image.fromarray(np.clip((shades - floor) * 255 / np.maximum(np.float32(paper) - floor, 1), 0, 255).astype(np.uint8))
+    return Image.fromarray(
+        np.clip((shades - floor) * 255 / np.maximum(np.float32(paper) - floor, 1), 0, 255).astype(np.uint8)
+    )
 
 
 def is_speckled(page: Image.Image) -> bool:

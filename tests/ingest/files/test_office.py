@@ -86,7 +86,9 @@ def test_damage_is_a_problem_and_never_an_exception(name, chance, seed):
     assert found is None or found.problem or found.text.strip()
 
 
-@pytest.mark.parametrize("data", [b"", b"BMW sales\n" * 9, b"Subject: x\n\n%PDF-1.4\n1 0 obj", b"PK\3\4", b"<?xml ?><a/>"])
+@pytest.mark.parametrize(
+    "data", [b"", b"BMW sales\n" * 9, b"Subject: x\n\n%PDF-1.4\n1 0 obj", b"PK\3\4", b"<?xml ?><a/>"]
+)
 def test_other_content_is_left_to_others(data):
     assert extract_file("report.pdf", data) is None
 
@@ -132,7 +134,9 @@ def test_an_entity_reads_no_local_file(tmp_path):
     assert "zprivate" not in found.text
 
 
-_STREAMS = st.builds(lambda byte, size: byte * size, st.binary(min_size=1, max_size=3), st.sampled_from([0, 1, 64, 4096]))
+_STREAMS = st.builds(
+    lambda byte, size: byte * size, st.binary(min_size=1, max_size=3), st.sampled_from([0, 1, 64, 4096])
+)
 
 
 def _storages(contents):
@@ -148,7 +152,9 @@ def test_a_written_compound_file_reads_back(storage):
 @given(st.text(st.characters(categories=["L", "N", "P", "S"]), min_size=1))
 def test_rtf_gives_back_any_text(text):
     units = struct.iter_unpack("<h", text.encode("utf-16-le"))
-    assert read_rtf(b"{\\rtf1 %b}" % b"".join(b"\\u%d\\'3f" % unit for unit in units)).text == text.replace("\uf0b7", "•")
+    assert read_rtf(b"{\\rtf1 %b}" % b"".join(b"\\u%d\\'3f" % unit for unit in units)).text == text.replace(
+        "\uf0b7", "•"
+    )
 
 
 def test_rtf_fonts_choose_the_code_page_and_objects_come_out():

@@ -59,4 +59,8 @@ def test_a_blank_locked_or_damaged_pdf_says_so():
 
 
 def test_every_page_of_a_tiff_waits_for_ocr():
-    assert extract_file("a", saved(scan(), "TIFF", save_all=True, append_images=[scan()] * 2)).scanned_pages == (0, 1, 2)
+    assert extract_file("a", saved(scan(), "TIFF", save_all=True, append_images=[scan()] * 2)).scanned_pages == (
+        0,
+        1,
+        2,
+    )
