@@ -94,7 +94,7 @@ def _redacted(matter: Matter, document: Document, redactions: Redactions, childr
     named = {
         attachment_field(it.document.key) for it in children if it.fields.get("file_name") == it.document.file_name
     }
-    hidden = {name: "Withheld" for page in pages for name in page.places if name.startswith(ATTACHMENT)}
+    hidden = {name: "Name withheld" for page in pages for name in page.places if name.startswith(ATTACHMENT)}
     boxed = with_fields_boxed(redactions, pages, {name: why for name, why in hidden.items() if name not in named})
     remains = Remains(boxed, pages)
     fields = {name: remains.field(name, value) for name, value in fields_of(document, matter.time_zone).items()}

@@ -1,6 +1,7 @@
 """Finds documents that may be privileged: by a list of lawyers, and by a model of the privilege calls."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from typing import Any, NamedTuple
@@ -183,11 +184,14 @@ def suspects(matter: Matter, coding: Coding, wait: bool = True) -> Suspects:
     return Suspects(listed & undecided, (learner.scores(catalogue) >= _LIKELY) & undecided)
 
 
-def why_suspected(matter: Matter, number: int) -> str:
-    each, named = matter.part(Screen).hits(matter.catalogue)
-    if texts := [entry.text for entry, numbers in each.items() if number in numbers]:
-        return f"Names {'; '.join(texts[:3])}"
-    return "Attached to a document that names a lawyer" if named[number] else "Resembles privileged documents"
+def why_suspected(matter: Matter, numbers: Sequence[int]) -> list[str]:
+    catalogue = matter.catalogue
+    (each, named), wanted, texts = matter.part(Screen).hits(catalogue), catalogue.mask(numbers), defaultdict(list)
+    for entry, found in each.items():
+        for number in found[wanted[found]].tolist():
+            texts[number].append(entry.text)
+    others = "Resembles privileged documents", "Attached to a document that the privilege list points to"
+    return [f"Names {'; '.join(texts[it][:3])}" if texts[it] else others[int(named[it])] for it in numbers]
 
 
 class PrivilegeQueue(Queue):
@@ -217,12 +221,15 @@ class PrivilegeQueue(Queue):
         return priority
 
     def serve(self) -> Served | None:
-        self.matter.part(PrivilegeLearner).start()
+        learner = self.matter.part(PrivilegeLearner)
+        learner.start()
+        if not self.remaining():  # it is empty only once the model has seen the last call
+            learner.update()
         return super().serve()
 
     def show(self, number: int, reason: str = "", **details: object) -> Served:
         suspected = suspects(self.matter, self.matter.coding, wait=False).all[number]
-        return Served(number, self, reason or (why_suspected(self.matter, number) if suspected else ""), details)
+        return Served(number, self, reason or (why_suspected(self.matter, [number])[0] if suspected else ""), details)
 
     def record(self, served: Served, call: Call, seconds: float) -> Event:
         value = {Call.RESPONSIVE: True, Call.NOT_RESPONSIVE: False}.get(call)

@@ -19,7 +19,7 @@ from tarapp.matter.matter import Matter
 from tarapp.matter.outgoing import Outgoing, origin_of, outgoing, remains_of
 from tarapp.matter.pages import page_file_hash
 from tarapp.matter.printing import fields_of
-from tarapp.matter.privilege import PASSED_OVER, suspects
+from tarapp.matter.privilege import PASSED_OVER, suspects, why_suspected
 from tarapp.matter.production_plan import Plan
 from tarapp.matter.protection import REDACTION, Protection
 from tarapp.matter.queues import InOrder, Served
@@ -211,8 +211,8 @@ def checking(matter: Matter, plan: Plan) -> Job[list[Finding]]:
         findings.append(Finding(Concern.UNREAD, number, why))
     yield Progress("Screening for privilege")
     suspected = suspects(matter, coding)
-    for number in np.flatnonzero(suspected.all & going & ~protection.held).tolist():
-        why = "The privilege list points to it." if suspected.listed[number] else "It resembles privileged documents."
+    numbers = np.flatnonzero(suspected.all & going & ~protection.held).tolist()
+    for number, why in zip(numbers, why_suspected(matter, numbers), strict=True):
         findings.append(Finding(Concern.PRIVILEGE, number, why, cause="list" if suspected.listed[number] else "model"))
     finder, done = (yield from gathering_secrets(matter, protection)), 0
     for at, family in enumerate(outgoing(matter, protection, plan.numbers) if finder else ()):

@@ -13,10 +13,12 @@ from tarapp.domain.arrays import Mask
 from tarapp.domain.calls import How
 from tarapp.domain.documents import Document
 from tarapp.domain.errors import TarappError
+from tarapp.domain.events import Event
 from tarapp.domain.jobs import Job, Progress, finish
 from tarapp.domain.redactions import FIELD_LABELS, HIDDEN, KeptPage, Redaction, Redactions
 from tarapp.matter.matter import Matter
 from tarapp.matter.printing import fields_of
+from tarapp.matter.protection import REDACTION
 from tarapp.matter.redaction import Canvas, checked_reason, entry_adding
 from tarapp.output.burning import by_line
 from tarapp.output.patterns import PATTERN_LABELS, Letters, pattern_spans, squeezed
@@ -43,6 +45,7 @@ class Outcome:
     documents: int
     boxes: int
     unplaced: list[int]  # documents with a hit that could not be found on their pages, which hold pictures
+    marks: list[Event]
 
 
 def finding_hits(
@@ -95,9 +98,19 @@ def redacting_hits(matter: Matter, hits: Sequence[Hit], reason: str) -> Job[Outc
         made[number] = _placed(matter, canvas.document, digest, pages, terms, reason)
     details = {"how": How.BULK, "action": secrets.token_hex(4)}
     with matter.ledger.lock:
-        matter.ledger.append_all([entry_adding(matter, number, more, **details) for number, more in made.items()])
+        marks = matter.ledger.append_all(
+            [entry_adding(matter, number, more, **details) for number, more in made.items()]
+        )
     unplaced = [number for number, more in made.items() if more.unplaced]
-    return Outcome(len(made), sum(len(more.boxes) for more in made.values()), unplaced)
+    return Outcome(len(made), sum(len(more.boxes) for more in made.values()), unplaced, marks)
+
+
+def undo_hits(matter: Matter, marks: Sequence[Event]) -> None:
+    with matter.ledger.lock:
+        standing = set(matter.ledger.standing(REDACTION))
+        if not standing.issuperset(marks):
+            raise TarappError("These redactions have changed since. Remove them document by document.")
+        matter.ledger.undo(marks)
 
 
 def _placed(

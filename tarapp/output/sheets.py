@@ -1,8 +1,10 @@
 """Draws stamped pages into PDF, TIFF and JPEG files."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 
 from PIL import Image
@@ -159,7 +161,11 @@ def write_pdf(sheets: Iterable[tuple[Sheet, str]], legend: str, path: Path) -> N
                 if sheet.in_colour:  # 200 dpi reads as well, at less than half the size
                     picture = picture.resize((picture.width * 2 // 3 or 1, picture.height * 2 // 3 or 1))
                 painter.setPen(_BLACK)
-                painter.drawImage(QRectF(0, 0, sheet.width, sheet.height), _qt_image(picture))
+                image = _qt_image(picture)
+                if not sheet.in_colour:  # Qt keeps one bit for each dot only if black comes first
+                    image.invertPixels()
+                    image.setColorTable([0xFF000000, 0xFFFFFFFF])
+                painter.drawImage(QRectF(0, 0, sheet.width, sheet.height), image)
             stamped.paint(painter)
     finally:
         if painter.isActive():
@@ -176,14 +182,13 @@ def write_pdf(sheets: Iterable[tuple[Sheet, str]], legend: str, path: Path) -> N
 def _paint_words(painter: QPainter, sheet: Sheet) -> None:
     """In white beneath the picture, each stretched over its place, so that the page can be searched."""
     face, text = font(100), sheet.text
+    face.setKerning(False)
     advance = QFontMetricsF(face).horizontalAdvance
     boxes = [
         QRectF(left * sheet.width, top * sheet.height, (right - left) * sheet.width, (bottom - top) * sheet.height)
         for _, _, (left, top, right, bottom) in text.words
     ]
-    tall = sum(box.height() for box in boxes) > 1.5 * sum(box.width() for box in boxes)
-    downwards = len(boxes) > 1 and boxes[1].top() > boxes[0].top()
-    turn = text.turn or tall * (270 if downwards else 90)
+    turn = text.turn or _direction(boxes)
     painter.setPen(_WHITE)
     painter.setFont(face)
     for word, box in zip(text.words, boxes, strict=True):
@@ -195,3 +200,11 @@ def _paint_words(painter: QPainter, sheet: Sheet) -> None:
             painter.scale(long / wide, short / 115)
             painter.drawText(QPointF(-wide / 2, 35), spelled + " " * text.text[word.end : word.end + 1].isspace())
             painter.resetTransform()
+
+
+def _direction(boxes: Sequence[QRectF]) -> int:
+    """The turn that would set these words upright, from the way in which most follow one another."""
+    steps = (after.center() - before.center() for before, after in pairwise(boxes))
+    turns = Counter(0 if abs(step.x()) >= abs(step.y()) else 270 if step.y() > 0 else 90 for step in steps)
+    tall = sum(box.height() for box in boxes) > sum(box.width() for box in boxes)
+    return turns.most_common(1)[0][0] if turns and tall else 0

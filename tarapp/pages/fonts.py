@@ -5,6 +5,7 @@ import sys
 import threading
 from functools import cache
 
+from PySide6.QtCore import QLoggingCategory
 from PySide6.QtGui import QFont, QFontDatabase, QGuiApplication
 
 from tarapp.domain.resources import RESOURCES
@@ -36,6 +37,7 @@ def _load() -> object:
         else:
             os.environ.pop("QT_QPA_PLATFORMTHEME", None)
             application = QGuiApplication(["tarapp", "-platform", "offscreen"])
+    QLoggingCategory.setFilterRules("qt.text.font.db=false")  # it warns of each fallback that lacks a script
     for path in sorted((RESOURCES / "fonts").glob("*.[ot]t[fc]")):
         QFontDatabase.addApplicationFont(str(path))
     return application  # the cache keeps it alive

@@ -75,7 +75,7 @@ def test_from_the_privilege_list_to_a_volume_and_its_log(user, matter, add_mail,
     user.confirm()
     step.privilege.review()
     user.settle()
-    user.press("R")
+    user.press("P")
     assert matter.coding.privileged.where(True).sum() == 1
     step.go(page := step.production)
     page.prefix.setText("ABC")

@@ -16,4 +16,5 @@ def command(path: Path, count: int, as_json: bool) -> None:
     with opened(path) as matter:
         matter.part(PrivilegeLearner).update()
         numbers = PrivilegeQueue(matter).upcoming(count).tolist()
-        emit([{"id": control_number(number), "why": why_suspected(matter, number)} for number in numbers], as_json)
+        reasons = zip(numbers, why_suspected(matter, numbers), strict=True)
+    emit([{"id": control_number(number), "why": why} for number, why in reasons], as_json)

@@ -7,7 +7,6 @@ from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from tarapp.domain.arrays import Mask
-from tarapp.domain.documents import control_number
 from tarapp.domain.errors import TarappError
 from tarapp.gui.dialogs import Dialog, form
 from tarapp.gui.produce.parts import Rows, counted
@@ -31,7 +30,7 @@ class FindingsPanel(QWidget):
         self.concern = QComboBox()
         self.concern.setAccessibleName("What stops the production")
         self.concern.currentIndexChanged.connect(self._show_group)
-        self.table = Rows("Documents to settle", ("Document", "Why"), (15, 0))
+        self.table = Rows("Documents to settle", ("Document", "Subject or name", "Why"), (15, 24, 0))
         self.table.activated.connect(self._open)
         self._read, self.override = button("Read them", self.read, "book-open"), button("Produce anyway…", self.decide)
         self._details = holder(
@@ -71,11 +70,17 @@ class FindingsPanel(QWidget):
         if at >= 0:
             group = self._group
             self.table.setCurrentIndex(self.table.rootIndex())
-            self.table.fill_lazily(
-                len(group), lambda some: [(control_number(it.number), it.detail) for it in group[some]]
-            )
+            self.table.fill_lazily(len(group), partial(self._rows, group))
             self._advice.setText(group[0].concern.advice)
             self.override.setEnabled(group[0].concern.can_be_overridden)
+
+    def _rows(self, group: list[Finding], some: slice) -> list[tuple[str, ...]]:
+        matter = self._session.matter
+        documents = matter.documents([finding.number for finding in group[some]])
+        return [
+            (document.id, document.title if matter.coding.visible[document.number] else "", finding.detail)
+            for finding, document in zip(group[some], documents, strict=True)
+        ]
 
     def _open(self, index: QModelIndex) -> None:
         finding = self._group[index.row()]

@@ -69,16 +69,15 @@ class Figure(QWidget):
 
     def __init__(self, session: Session, name: str):
         super().__init__()
-        self._documents: Mask = np.zeros(0, bool)
+        self._documents: Mask = np.zeros(session.matter.catalogue.size, bool)
         self.count = label("–", "figure")
-        self._link = button(name, lambda: session.list_documents(name, self._documents), role="link")
-        self._link.setEnabled(False)
-        self.setLayout(column(self.count, row(self._link, None), spacing=0))
+        link = button(name, lambda: session.list_documents(name, self._documents), role="link")
+        self.count.setIndent(3)
+        self.setLayout(column(self.count, row(link, None), spacing=0))
 
     def show_documents(self, documents: Mask) -> None:
         self._documents = documents
         self.count.setText(f"{np.count_nonzero(documents):,}")
-        self._link.setEnabled(bool(documents.any()))
 
 
 class DocumentPicker(QWidget):

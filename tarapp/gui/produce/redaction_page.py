@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit
 
 from tarapp.domain.arrays import Mask
 from tarapp.domain.documents import control_number
+from tarapp.domain.events import Event
 from tarapp.domain.jobs import Job
 from tarapp.gui.collect.lists import Index
 from tarapp.gui.dialogs import form, inform
@@ -18,7 +19,7 @@ from tarapp.gui.session import Session
 from tarapp.gui.view import View
 from tarapp.gui.widgets import button, card, label, row, tooltip
 from tarapp.matter.protection import PROTECTING, REDACTION, Protection
-from tarapp.matter.redaction_hits import Hit, Outcome, finding_hits, redacting_hits
+from tarapp.matter.redaction_hits import Hit, Outcome, finding_hits, redacting_hits, undo_hits
 from tarapp.matter.searching import searching
 from tarapp.output.patterns import PATTERN_LABELS
 
@@ -90,6 +91,8 @@ class RedactionPage(View):
         self.table.setModel(self.model)
         self.table.doubleClicked.connect(lambda index: edit(self.model.hits[index.row()].number))
         self.status, self.apply = label("", "secondary"), button("Redact the ticked hits", self.redact, role="primary")
+        self._undo = button("Undo", self.undo, role="link")
+        self._made: list[Event] = []
         for signal in (self.model.modelReset, self.model.dataChanged):
             signal.connect(self._count)
         where = row(self.scope, self.query, button("Find hits", self.find_hits, "magnifying-glass"), grow=self.query)
@@ -104,7 +107,7 @@ class RedactionPage(View):
                 ("Terms", self.terms), ("Patterns", row(*self.patterns.values(), None, spacing=18)), ("Look in", where)
             ),
             self.table,
-            row(*ticks, self.status, None, label("Reason"), self.reason, self.apply),
+            row(*ticks, self.status, self._undo, None, label("Reason"), self.reason, self.apply),
             grow=self.table,
         )
         advice = label("To draw boxes or select text on one document, open it in Review and press X.", "secondary")
@@ -145,6 +148,7 @@ class RedactionPage(View):
 
     def _count(self) -> None:
         total = len(self.model.hits)
+        self._undo.hide()
         self.apply.setEnabled(total > len(self.model.spared))
         self.status.setText(f"{total - len(self.model.spared):,} of {total:,} ticked" if total else "")
 
@@ -152,9 +156,14 @@ class RedactionPage(View):
         ticked = [hit for at, hit in enumerate(self.model.hits) if at not in self.model.spared]
         self.session.tasks.run("Redacting", redacting_hits(self.matter, ticked, self.reason.currentText()), self._done)
 
+    def undo(self) -> None:
+        self.session.tasks.write(partial(undo_hits, self.matter, self._made), lambda _: self.model.fill(()))
+
     def _done(self, outcome: Outcome) -> None:
         self.model.fill(())
-        self.status.setText(f"Redacted {counted(outcome.documents)}. Undo takes it back.")
+        self._made = outcome.marks
+        self._undo.show()
+        self.status.setText(f"Redacted {counted(outcome.documents)}.")
         if outcome.unplaced:
             names = ", ".join(map(control_number, outcome.unplaced[:10]))
             advice = "A picture there may still show it. Look at their pages; a production will stop until you have."
