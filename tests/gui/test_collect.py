@@ -1,4 +1,4 @@
-from PySide6.QtCore import QDate, QMimeData, QPoint, Qt, QUrl
+from PySide6.QtCore import QDate, QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 
 from tarapp.gui.collect.adding import AddDialog
@@ -20,7 +20,7 @@ def test_dropping_a_folder_then_listing_culling_and_reporting(user, qapp, matter
     dropped.setUrls([QUrl.fromLocalFile(str(write_mail([copy, copy, {"date": "3 Mar 2019 09:00 +0000"}])))])
     for kind in (QDragEnterEvent, QDropEvent):
         actions = Qt.DropAction.MoveAction | Qt.DropAction.CopyAction
-        event = kind(QPoint(400, 300), actions, dropped, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier)
+        event = kind(QPointF(400, 300), actions, dropped, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier)
         qapp.sendEvent(user.window, event)
         assert event.dropAction() is Qt.DropAction.CopyAction
     user.dialog(AddDialog).custodian.setText("Ann")
