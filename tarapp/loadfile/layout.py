@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -11,7 +11,7 @@ from pathlib import Path
 from tarapp.domain.errors import TarappError
 from tarapp.loadfile.dates import date_order
 from tarapp.loadfile.fields import KNOWN, Field, guess_fields
-from tarapp.loadfile.table import Table, plain_name, read_table
+from tarapp.loadfile.table import WORKBOOK, Table, plain_name, read_table
 from tarapp.loadfile.volume import Volume, read_opticon
 
 _ROWS = (".jsonl", ".ndjson")
@@ -140,15 +140,22 @@ def _opticon_for(path: Path, ids: set[str]) -> Path | None:
     return None
 
 
-def find_layouts(source: Path) -> list[Layout]:
-    """The load file that `source` is, or those near the top of it. Any other table is an ordinary document."""
+def find_layouts(source: Path, opens: Callable[[Path], bool] = lambda _: True) -> list[Layout]:
+    """The load file that `source` is, or those near the top of it. Any other table is an ordinary document.
+
+    `opens` says whether a workbook is safe to open here.
+    """
     if source.is_dir():
-        found = [layout for path in _near_top(source) if (layout := _recognised(path, named=False))]
+        found = [layout for path in _near_top(source) if (layout := _recognised(path, opens, named=False))]
         used = {layout.images for layout in found if layout.columns}
         return [layout for layout in found if layout.columns or layout.path not in used]
     if source.suffix.lower() in _ROWS:
         return [propose(source)]
-    return [layout] if (layout := _recognised(source, named=True)) else []
+    return [layout] if (layout := _recognised(source, opens, named=True)) else []
+
+
+def is_load_file(path: Path) -> bool:
+    return bool(find_layouts(path))
 
 
 def _near_top(source: Path, depth: int = 0) -> list[Path]:
@@ -170,14 +177,16 @@ def _near_top(source: Path, depth: int = 0) -> list[Path]:
     return files + [path for found in below for path in _near_top(Path(found), depth + 1)]
 
 
-def _recognised(path: Path, named: bool) -> Layout | None:
+def _recognised(path: Path, opens: Callable[[Path], bool], named: bool) -> Layout | None:
     suffix = path.suffix.lower()
-    if suffix not in (".dat", ".opt", *_ROWS, *_TABLES) or not path.is_file() or _too_large_a_sheet(path):
+    if suffix not in (".dat", ".opt", *_ROWS, *_TABLES) or not path.is_file():
         return None
     try:
         with path.open("rb") as file:
             head = file.read(4096)
         if suffix == ".dat" and head.startswith(b"\x78\x9f\x3e\x22"):  # winmail.dat
+            return None
+        if head.startswith(WORKBOOK) and not opens(path):
             return None
         if suffix == ".txt" and not re.search(rb"[\t\x14|;,]", head.partition(b"\n")[0]):
             return None
@@ -188,15 +197,6 @@ def _recognised(path: Path, named: bool) -> Layout | None:
         return layout if _holds_documents(layout, named, head) and (named or any(layout.examples())) else None
     except (TarappError, OSError):
         return None
-
-
-def _too_large_a_sheet(path: Path) -> bool:
-    """A workbook is read whole and outside the workers' limits."""
-    import zipfile
-
-    with suppress(zipfile.BadZipFile, OSError, ValueError, NotImplementedError), zipfile.ZipFile(path) as book:
-        return sum(member.file_size for member in book.infolist()) > 1 << 30
-    return False
 
 
 def _holds_documents(layout: Layout, named: bool, head: bytes) -> bool:

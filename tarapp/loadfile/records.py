@@ -126,9 +126,9 @@ def sheet(path: Path) -> Iterator[Row]:
 
     try:
         with path.open("rb") as file:
-            book = CalamineWorkbook.from_filelike(file, load_merged_cells=False)
-        sheets = (book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names)
-        rows = next(filter(None, sheets), [])
+            book = CalamineWorkbook.from_filelike(file)
+        sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names)
+        rows = next(filter(None, (one.to_python(skip_empty_area=False) for one in sheets)), [])
     except CalamineError as error:
         raise TarappError(f"{path.name} cannot be read as a spreadsheet: {error}") from error
     for number, values in enumerate(rows, 1):

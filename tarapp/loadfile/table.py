@@ -12,6 +12,7 @@ from pathlib import Path
 from tarapp.domain.errors import TarappError
 from tarapp.loadfile.records import DIALECTS, Row, delimited, file_encoding, json_lines, sheet
 
+WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how one begins
 _SAMPLE = 50
 
 
@@ -63,7 +64,7 @@ def read_table(path: Path, known: Iterable[str] = (), header: bool = True) -> Ta
     names = set(map(plain_name, known))
     with path.open("rb") as file:
         start = file.read(8)
-    if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+    if start.startswith(WORKBOOK):
         readings = [partial(sheet, path)]
     elif path.suffix.lower() in (".jsonl", ".ndjson", ".json"):
         records = json_lines(path, file_encoding(path))

@@ -19,7 +19,7 @@ from tarapp.ingest.rows import LoadFile
 from tarapp.ingest.sources import count_files, printable, walk
 from tarapp.ingest.workers import Workers
 from tarapp.loadfile.fields import Field
-from tarapp.loadfile.layout import Layout, find_layouts
+from tarapp.loadfile.layout import Layout, find_layouts, is_load_file
 from tarapp.matter.collecting import SOURCES
 from tarapp.matter.intake import Intake
 from tarapp.matter.matter import Matter
@@ -45,9 +45,15 @@ def load_files_in(sources: Sequence[Path]) -> dict[Path, list[Layout]]:
             raise TarappError(f"There is no file or folder {printable(str(source))}.")
         if source.is_dir() and not count_files(source, limit=1):
             raise TarappError(f"The folder {printable(str(source))} holds no files.")
-    found = {source: find_layouts(source.resolve()) for source in sources}
+    found = {source: find_layouts(source.resolve(), _opens) for source in sources}
     used = {layout.images for layouts in found.values() for layout in layouts if layout.columns}
     return {source: layouts for source, layouts in found.items() if source.resolve() not in used}
+
+
+def _opens(workbook: Path) -> bool:
+    """A client's workbook can exhaust memory or crash its reader, so a worker looks at it first."""
+    with Workers(1, seconds=limits.SECONDS) as workers:
+        return next(workers.map(is_load_file, [workbook])) is True
 
 
 def import_sources(

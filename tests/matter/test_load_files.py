@@ -4,6 +4,7 @@ import pytest
 from PIL import Image
 
 from tarapp.matter.matter import Matter
+from tarapp.output.tables import write_xlsx
 from tarapp.store.sources import page_images
 
 COLUMNS = "BEGBATES|ENDBATES|BEGATTACH|ENDATTACH|ALLCUSTODIANS|DATESENT|RESPONSIVE|TEXTPATH|NATIVEPATH"
@@ -121,3 +122,10 @@ def test_a_clients_own_table_is_one_document(cli, path, tmp_path):
     (folder := tmp_path / "drive").mkdir()
     (folder / "tickets.csv").write_text("id,text\n1,Printer\n2,Mouse\n")
     assert cli("import", path, folder)["documents"] == 1
+
+
+def test_a_workbook_is_a_load_file_only_if_it_lists_documents(cli, path, tmp_path):
+    for name, columns in (("list.xlsx", ["Control Number", "Extracted Text"]), ("ledger.xlsx", ["ID", "Amount"])):
+        write_xlsx(tmp_path / name, columns, [("A1", "One"), ("A2", "Two")])
+    cli("import", path, tmp_path / "list.xlsx", tmp_path / "ledger.xlsx")
+    assert [document["source_id"] for document in cli("documents", path)] == ["A1", "A2", "ledger.xlsx"]

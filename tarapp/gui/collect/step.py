@@ -77,6 +77,7 @@ class CollectStep(View):
             ("Add a table of documents…", "L", partial(self.add_load_file, False)),
             ("Overlay a load file…", "O", partial(self.add_load_file, True)),
             ("Resume an import", "R", tabs.resume),
+            ("Remove an import…", "X", tabs.remove),
             ("Try passwords…", "W", tabs.try_passwords),
             ("Rename a custodian…", "N", tabs.rename),
             ("Cull by date, type or custodian…", "C", tabs.cull),

@@ -37,7 +37,7 @@ class AccountTabs(QTabWidget):
         self._kinds_of_problem = row(spacing=2)
         self._resume = button("Look for new files", self.resume, "arrow-clockwise")
         hint = "Double-click a figure to list it."
-        self._add("Sources", self.sources, hint, self._resume)
+        self._add("Sources", self.sources, hint, self._resume, button("Remove…", self.remove, "trash"))
         self._add("Custodians", self.custodians, hint, button("Rename or merge…", self.rename, "pencil-simple"))
         remedies = (
             button("Try passwords…", self.try_passwords, "key"),
@@ -131,6 +131,12 @@ class AccountTabs(QTabWidget):
 
         if (at := self._chosen(_SOURCES, self.sources, "source")) is not None and self.account:
             run_import(self._session, "Importing", resume(self._session.matter, self.account.sources[at][0]))
+
+    def remove(self) -> None:
+        from tarapp.gui.produce.removal import purge_import
+
+        if (at := self._chosen(_SOURCES, self.sources, "source")) is not None and self.account:
+            purge_import(self._session, self.account.sources[at][0].id)
 
     def rename(self) -> None:
         if (at := self._chosen(_CUSTODIANS, self.custodians, "custodian")) is not None and self.account:
