@@ -10,9 +10,13 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from tarapp.gui.app import share_threads
+from tarapp.gui.search.kin_dialog import KinDialog, show_duplicates, show_similar, show_thread
 from tarapp.gui.window import Window
+from tarapp.matter.duplicates import NEAR_DUPLICATES
 from tarapp.matter.learning import Learner
 from tarapp.matter.matter import Matter
+from tarapp.matter.related import VECTORS
+from tarapp.matter.threads import THREADS
 
 SEARCHES = ["california", "the", "price PRE/5 cap*", "the PRE/3 of", "*gate", "*ing"]
 
@@ -26,7 +30,12 @@ def main(path):
         action()
         while not done() or len(beats) < 3:
             app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
-        print(f"{name:24}{(time.perf_counter() - began) * 1e3:7.0f} ms, longest stall {np.diff(beats).max() * 1e3:.0f} ms")
+        print(
+            f"{name:24}{(time.perf_counter() - began) * 1e3:7.0f} ms, longest stall {np.diff(beats).max() * 1e3:.0f} ms"
+        )
+
+    def idle():
+        return not window.session.tasks.pending
 
     window, collector = Window(), share_threads()
     window.show()
@@ -40,6 +49,14 @@ def main(path):
         record("  and its facets", lambda: None, page.facets.topLevelItemCount)
     step.terms.terms.setPlainText("\n".join(SEARCHES[:3]))
     record("a report of three terms", step.terms.count, lambda: step.terms.report)
+    for show in (show_thread, show_duplicates, show_similar):
+        groups = (THREADS if show is show_thread else NEAR_DUPLICATES).known(matter)
+        if groups:  # the largest group, once they have been found
+            record(show.__name__, partial(show, window.session, int(groups.sizes.argmax())), idle)
+            window.findChildren(KinDialog)[-1].close()
+    if VECTORS.known(matter):
+        step.tabs.setCurrentWidget(step.words)
+        record("related words", partial(step.words.ask, "raptor"), lambda: step.words.found)
     collector.timer.stop()
     window.close()
 

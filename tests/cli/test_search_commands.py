@@ -19,6 +19,18 @@ def test_search_counts_saves_and_tags(cli, case):
     assert [row["id"] for row in cli("documents", case, "--query", "tag:prices AND g?s")] == ["DOC0000004"]
 
 
+def test_culling_by_keywords_keeps_what_could_not_be_searched(cli, case, write_mail):
+    cli("import", case, write_mail([{"body": "See this", "attachments": {"scan.bin": bytes(range(256))}}]))
+    assert cli("search", case, "cap", "--cull", "rest")["newly_culled"] == 2
+    assert cli("search", case, "is:culled")["ids"] == ["DOC0000002", "DOC0000003"]
+
+
+def test_an_empty_matter_has_no_hits_and_nothing_to_suggest(cli, matter):
+    assert cli("search", matter.path, "*a W/2 b OR is:inclusive OR is:near-duplicate", "--facets")["count"] == 0
+    assert cli("terms", matter.path, "--term", "gas")["total"]["hits"] == 0
+    assert cli("related", matter.path, "price") == []
+
+
 @pytest.mark.parametrize("command", [["search"], ["documents", "--query"]])
 def test_a_faulty_search_fails_and_shows_the_place(cli, case, command):
     message = cli(command[0], case, *command[1:], "gas AND (cap", fails=True)

@@ -11,6 +11,7 @@ from tarapp.matter.marking import code_in_bulk
 from tarapp.matter.matter import Matter
 from tarapp.matter.results import hits, results
 from tarapp.matter.saved_searches import save_search, saved_search
+from tarapp.matter.search_culls import cull_by_search
 from tarapp.search.parser import parse
 from tarapp.search.readback import read_back
 
@@ -24,6 +25,7 @@ from tarapp.search.readback import read_back
 @click.option("--facets", "with_facets", is_flag=True, help="Count the hits by custodian, type, domain and date.")
 @click.option("--save", metavar="NAME", help="Save the search.")
 @click.option("--tag", metavar="NAME", help="Tag every hit.")
+@click.option("--cull", type=click.Choice(["hits", "rest"]), help="Cull the hits, or everything else.")
 @json_option
 def command(
     path: Path,
@@ -34,12 +36,13 @@ def command(
     with_facets: bool,
     save: str | None,
     tag: str | None,
+    cull: str | None,
     as_json: bool,
 ) -> None:
     """Search, and show how the search was read, how many documents it finds, and a snippet of each."""
     if (query is None) == (saved is None):
         raise click.UsageError("Give either a search or --saved NAME.")
-    with opened(path, write=save is not None or tag is not None) as matter:
+    with opened(path, write=(save, tag, cull) != (None, None, None)) as matter:
         query = saved_search(matter, saved) if saved is not None else query or ""
         found = run(results(matter, query, sort, descending=sort == "score"))
         numbers = found.numbers
@@ -60,6 +63,8 @@ def command(
         ]
         if tag is not None:
             code_in_bulk(matter, numbers, tags=[(tag, True)])
+        if cull:
+            result["newly_culled"] = cull_by_search(matter, query, found.mask, keeping=cull == "rest").count
         if save is not None:
             save_search(matter, save, query)
     if as_json:
