@@ -101,10 +101,12 @@ class ImagePages(Pages):
 
     def _draw(self, index: int, width: int, height: int) -> Image.Image:
         with self._lock, _decoding():
-            image = _on_white(ImageOps.exif_transpose(self._frame(index)))
+            image = self._frame(index)
+            upright = image.getexif().get(ExifTags.Base.Orientation, 1) == 1
+            image = _on_white(image if upright else ImageOps.exif_transpose(image))
         if image.size == (width, height):
             return image
-        return image.resize((width, height), Image.Resampling.BICUBIC, reducing_gap=2)
+        return image.resize((width, height), Image.Resampling.BICUBIC, reducing_gap=1.3)
 
     def close(self) -> None:
         with self._lock:

@@ -10,7 +10,7 @@ def load_opening(store: Store, number: int, size: int) -> tuple[str, bool]:
     with store.read() as db:
         if not db.execute("SELECT 1 FROM texts WHERE number = ?", [number]).fetchall():
             return "", True
-        with db.conn.open_blob("texts", "data", number, readonly=True) as packed:
+        with db.conn.open_blob("texts", "data", number, readonly=True) as packed:  # type: ignore[attr-defined]
             start = packed.read(size + (1 << 18))  # a block more than it could need
     data = zstandard.ZstdDecompressor().stream_reader(start).read(size + 1)
     return data.decode(errors="ignore"), len(data) <= size

@@ -83,7 +83,7 @@ def test_without_tesseract_scans_wait_and_the_message_says_how_to_get_it(matter,
     monkeypatch.setattr(shutil, "which", lambda *_, **__: None)
     assert finish(read_scans(matter)) == 0
     add("letter.png", saved(scan()))
-    with pytest.raises(NoTesseract, match="is not installed. It is free"):
+    with pytest.raises(NoTesseract, match=r"is not installed\. It is free"):
         finish(read_scans(matter))
     assert matter.document(1).problem is Problem.AWAITING_OCR
 

@@ -38,7 +38,7 @@ def evened(page: Image.Image) -> Image.Image | None:
 
 
 def lifted(page: Image.Image) -> Image.Image | None:
-    """The page with its faint areas darkened, if it has many. Beside a black stamp, Tesseract would drop them unseen."""
+    """The page with its faint areas darkened, if it has many: beside a black stamp, Tesseract would drop them."""
     across, down = page.width // _TILE, page.height // _TILE
     if min(across, down) < 3 or not any(page.histogram()[120:235]):
         return None

@@ -7,7 +7,8 @@ from tarapp.ingest.files import extract_file
 from tarapp.pages.opening import open_pages
 from tests.paper import FONTS, pdf, saved, scan, written
 
-XFA = b"""<xdp:xdp xmlns:xdp="http://ns.adobe.com/xdp/"><template><draw><value><text>Claimant's name</text></value></draw>
+XFA = b"""<xdp:xdp xmlns:xdp="http://ns.adobe.com/xdp/">
+<template><draw><value><text>Claimant's name</text></value></draw>
 </template><datasets><data><form><name>Zelda Fitz</name></form></data></datasets></xdp:xdp>"""
 
 
