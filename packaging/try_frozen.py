@@ -55,7 +55,8 @@ def try_build(program: Path, folder: Path) -> None:
     responsive = {document["id"] for document in tarapp("documents", "case.tarproj", "--query", "valve")}
     assert len(responsive) == 6, "the scan was not read"
     tarapp("code", "case.tarproj", calls(["DOC0000001", "DOC0000020"]), "--read")
-    assert set(ranked := tarapp("next", "case.tarproj", "--count", "5")) <= responsive
+    ranked = tarapp("next", "case.tarproj", "--count", "5")
+    assert set(ranked) <= responsive
     tarapp("code", "case.tarproj", calls(ranked), "--read")
     drawn = tarapp("sample", "draw", "case.tarproj", "elusion", "--size", "20")["waiting"]
     assert not tarapp("sample", "code", "case.tarproj", "S1", calls(drawn))["waiting"]

@@ -7,7 +7,7 @@ import pytest
 
 @pytest.fixture
 def start(tmp_path, monkeypatch):
-    """The start script on a computer that has nothing, and where `start.ran` lists commands in place of running them."""
+    """The start script on a computer that has nothing. It lists what it says and runs in `ran`."""
     spec = importlib.util.spec_from_file_location("start", Path(__file__).parent.parent / "packaging/start.py")
     script = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(script)

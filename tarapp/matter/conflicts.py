@@ -8,9 +8,10 @@ import numpy as np
 from tarapp.domain.arrays import Mask
 from tarapp.domain.calls import How
 from tarapp.domain.events import Event
-from tarapp.matter.coding import NOTE, Coding
+from tarapp.matter.coding import CALL, NOTE, PRIVILEGED, TAG, Coding
 from tarapp.matter.marking import describe
 from tarapp.matter.matter import Matter
+from tarapp.matter.protection import LEGEND
 from tarapp.matter.register import was_read
 
 SETTLED = "conflicts"  # the queue that a mark names if it settled one
@@ -27,9 +28,14 @@ class Conflict:
         return "; ".join(f"{mark.reviewer}: {describe(mark)}" for mark in self.marks)
 
 
+def _fields(coding: Coding) -> list[tuple[str, str]]:
+    """Redactions are not among them: all that anyone redacted stands."""
+    return [field for field in coding.fields() if field[0] in (CALL, PRIVILEGED, TAG, NOTE, LEGEND)]
+
+
 def in_conflict(coding: Coding) -> Mask:
     mask = np.zeros(coding.catalogue.size, bool)
-    for field in coding.fields():
+    for field in _fields(coding):
         mask |= coding.register(*field).conflicts
     return mask & coding.visible
 
@@ -41,7 +47,7 @@ def conflicts(matter: Matter) -> Iterator[Conflict]:
 
 
 def conflicts_on(coding: Coding, number: int) -> Iterator[Conflict]:
-    for kind, name in coding.fields():
+    for kind, name in _fields(coding):
         if (
             len(marks := (register := coding.register(kind, name)).standing([number])) > 1
             and register.conflicts[number]

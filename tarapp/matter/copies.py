@@ -1,14 +1,16 @@
 """Full copies of a matter, and the record of everything that has left it with documents inside."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from tarapp.domain.errors import TarappError
 from tarapp.domain.jobs import Job
+from tarapp.matter.families import ancestors
 from tarapp.matter.matter import SUFFIX, Matter
 from tarapp.matter.parcels import with_suffix
+from tarapp.store import purging
 from tarapp.store.copying import copy_matter
 
 COPIED = "copied"  # {"what", "where", and either "documents" (keys) or "below" (every number under it)}
@@ -23,13 +25,18 @@ def full_copy(matter: Matter, path: Path) -> Job[Path]:
     return path
 
 
+def holders_of(matter: Matter, numbers: Sequence[int]) -> set[int]:
+    """The other documents whose originals have one of these inside them."""
+    inner = set(numbers)
+    if not inner:
+        return set()
+    archives = [archive for archive, files in purging.opened_archives(matter.store).items() if files & inner]
+    return {*archives, *ancestors([*numbers, *archives], purging.parents(matter.store))} - inner
+
+
 def enclosing_sequestered(matter: Matter) -> set[int]:
-    """The documents whose originals must stay behind, as a sequestered attachment is inside them."""
-    enclosing: set[int] = set()
-    inner = np.flatnonzero(matter.catalogue.present & ~matter.coding.visible).tolist()
-    while inner := list({document.parent for document in matter.documents(inner) if document.parent} - enclosing):
-        enclosing.update(inner)
-    return enclosing
+    """The documents whose originals must stay behind."""
+    return holders_of(matter, np.flatnonzero(matter.catalogue.present & ~matter.coding.visible).tolist())
 
 
 def note_copy(matter: Matter, what: str, path: Path, **holds: object) -> None:

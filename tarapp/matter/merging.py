@@ -16,13 +16,16 @@ from tarapp.matter.conflicts import in_conflict
 from tarapp.matter.matter import SUFFIX as MATTER_SUFFIX
 from tarapp.matter.matter import Matter
 from tarapp.matter.parcels import keep_key, open_parcel, with_suffix
+from tarapp.matter.protection import REDACTION
 from tarapp.matter.validation.certificate import Mixer
 from tarapp.matter.validation.sampling import close_samples
+from tarapp.matter.withdrawn import erase_from_leads_matter, erase_from_reviewers_copy
 from tarapp.store import packets, parcels
 from tarapp.store.connection import Store
 from tarapp.store.events import save_events
 from tarapp.store.file import is_parcel
 from tarapp.store.index import index_entry, save_index
+from tarapp.store.kept_pages import kept_digests
 from tarapp.store.parcels import Parcel
 from tarapp.store.settings import save_setting
 from tarapp.text.words import words
@@ -79,8 +82,9 @@ def return_work(matter: Matter, path: Path) -> Returned:
     with matter.ledger.lock:
         events = [event for event in matter.ledger.events if event.copy not in received]
     label = {"kind": "work", "matter": matter.id}
-    with parcels.writing(path, matter.store.key, label, events):
-        pass
+    redacted = {key for event in events if event.kind == REDACTION for key in event.payload.get("documents", ())}
+    with parcels.writing(path, matter.store.key, label, events) as parcel:
+        packets.pack_kept_pages(parcel, matter.store, matter.catalogue.numbers_of(sorted(redacted)).tolist())
     matter.part(Backups).catch_up()
     return Returned(path, _calls(events), int(outstanding(matter, matter.reviewer).sum()))
 
@@ -92,7 +96,8 @@ def merge(matter: Matter, path: Path, passphrase: str | None = None) -> Job[Merg
         with closing(Store(path, passphrase, read_only=True, key=matter.store.key)) as store:
             other = Matter(store)
         _check_same(matter, other.id, path)
-        if any(not event.body and event.hash not in matter.ledger.by_hash for event in other.ledger.events):
+        unknown = (event for event in other.ledger.events if event.hash not in matter.ledger.by_hash)
+        if other.assigned_to and not all(event.body for event in unknown):
             raise TarappError(f"{path.name} holds only part of the work. Merge its returned work ({SUFFIX}) instead.")
         return _outcome(matter, matter.ledger.merge(other.ledger.events))
     with open_parcel(matter, path, passphrase) as parcel:
@@ -109,6 +114,13 @@ def _take(matter: Matter, parcel: Parcel) -> Job[Merged]:
     events = parcel.events()
     if parcel.label["kind"] == "packet":
         return (yield from _top_up(matter, parcel, events))
+    if parcel.label["kind"] == "work":
+        held = matter.catalogue.present
+
+        def wanted(number: int, digest: str) -> bool:
+            return number < len(held) and held[number] and digest not in kept_digests(matter.store, number)
+
+        packets.unpack_kept_pages(parcel.db, matter.store, wanted)
     arrived = matter.ledger.merge(events)
     keep_key(matter, parcel.key)
     return _outcome(matter, arrived)
@@ -131,7 +143,6 @@ def _top_up(matter: Matter, parcel: Parcel, events: list[Event]) -> Job[Merged]:
             ])  # fmt: skip
     for _ in packets.unpack_examples(parcel.db, store):
         yield Progress("Adding the team's calls")
-    packets.unpack_definition(parcel.db, store)
     with ledger.lock:
         theirs = {event.copy for event in events if event.copy not in ledger.heads}
         matter.remember(_RECEIVED, sorted({*matter.setting(_RECEIVED, []), *theirs}))
@@ -139,8 +150,12 @@ def _top_up(matter: Matter, parcel: Parcel, events: list[Event]) -> Job[Merged]:
         packets.fill_payloads(store, [event for event in known if not ledger.by_hash[event.hash].body and event.intact])
         arrived = ledger.merge(events)
         matter.reload_ledger()
+    added = int(matter.catalogue.present.sum()) - held
+    erase_from_reviewers_copy(matter, events, numbers)
+    packets.unpack_definition(parcel.db, store)  # last, since erasing drops every cache
+    matter.documents_changed()
     keep_key(matter, parcel.key)
-    return _outcome(matter, arrived, int(matter.catalogue.present.sum()) - held)
+    return _outcome(matter, arrived, added)
 
 
 def _check_top_up(matter: Matter, parcel: Parcel, events: list[Event], keys: dict[int, str]) -> None:
@@ -165,7 +180,8 @@ def _calls(events: list[Event]) -> int:
 
 
 def _outcome(matter: Matter, arrived: list[Event], documents: int = 0) -> Merged:
-    if arrived and not matter.assigned_to:
+    if not matter.assigned_to:
+        erase_from_leads_matter(matter, arrived)
         with matter.ledger.lock:
             close_samples(matter)
             matter.part(Mixer).close_batches()

@@ -3,7 +3,6 @@
 import re
 import shutil
 from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -16,7 +15,7 @@ from tarapp.domain.errors import TarappError
 from tarapp.domain.items import Kind
 from tarapp.domain.jobs import Job, Progress
 from tarapp.domain.resources import RESOURCES
-from tarapp.loadfile.records import NEWLINE, QUOTE, SEPARATOR
+from tarapp.loadfile.writing import DAT_ENCODING, dat_line
 from tarapp.matter.conflicts import in_conflict
 from tarapp.matter.copies import enclosing_sequestered, note_copy
 from tarapp.matter.matter import Matter
@@ -83,7 +82,7 @@ def _write_documents(matter: Matter, folder: Path) -> Job[int]:
     numbers, culled, conflicts = np.flatnonzero(coding.visible), coding.culled, in_conflict(coding)
     with (
         (folder / "documents.jsonl").open("wb") as lines,
-        (folder / "documents.dat").open("w", encoding="utf-8-sig", errors="replace", newline="") as load_file,
+        (folder / "documents.dat").open("w", encoding=DAT_ENCODING, errors="replace", newline="") as load_file,
     ):
         load_file.write(dat_line(_FIELDS))
         for start in range(0, len(numbers), 200):
@@ -148,8 +147,3 @@ def _cell(value: object) -> str:
     if isinstance(value, bool):
         return "Yes" if value else "No"
     return "; ".join(value) if isinstance(value, list | tuple) else str(value or "")
-
-
-def dat_line(cells: Iterable[str]) -> str:
-    plain = (NEWLINE.join(cell.replace(SEPARATOR, " ").replace(QUOTE, QUOTE * 2).splitlines()) for cell in cells)
-    return SEPARATOR.join(QUOTE + cell + QUOTE for cell in plain) + "\r\n"

@@ -18,13 +18,15 @@ from tarapp.matter.marking import ISSUE_TAG
 from tarapp.matter.matter import CREATED, TIME_ZONE, Matter
 from tarapp.matter.parcels import file_name, keep_key, with_suffix
 from tarapp.matter.passphrase import check_new
+from tarapp.matter.protection import LEGEND, REDACTION, RELEASE
+from tarapp.matter.removal import PURGED
 from tarapp.store import packets, parcels
 from tarapp.store.file import new_key
 
 SUFFIX = ".tarpack"
-PURGED = "purged"
 # Any other event travels without its payload, which keeps every chain whole and tells the reviewer nothing.
 _FOR_EVERYONE = {CREATED, UNDO, TIME_ZONE, REQUEST, STEER, ISSUE_TAG, CULLED, SEQUESTERED, HELD_OUT, PURGED}
+_WITH_THE_DOCUMENT = {PRIVILEGED, TAG, NOTE, REDACTION, RELEASE, LEGEND}
 _BATCH = 200
 
 
@@ -110,4 +112,4 @@ class _Disclosure:
             return same(event.payload["name"], self.reviewer)
         if not self.hidden.isdisjoint(documents) and not same(event.reviewer, self.reviewer):
             return False
-        return event.kind == CALL or (event.kind in (PRIVILEGED, TAG, NOTE) and not self.packed.isdisjoint(documents))
+        return event.kind == CALL or (event.kind in _WITH_THE_DOCUMENT and not self.packed.isdisjoint(documents))

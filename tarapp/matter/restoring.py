@@ -12,9 +12,10 @@ from tarapp.domain.calls import How
 from tarapp.domain.errors import TarappError
 from tarapp.domain.events import Event, Payload
 from tarapp.matter.coding import CALL, NOTE, PRIVILEGED, TAG, Coding
-from tarapp.matter.parcels import open_parcel
 from tarapp.matter.ledger import Ledger
 from tarapp.matter.matter import Matter
+from tarapp.matter.parcels import open_parcel
+from tarapp.matter.withdrawn import erase_from_leads_matter
 from tarapp.store.connection import Store
 from tarapp.store.events import save_events
 from tarapp.store.parcels import Parcel
@@ -33,6 +34,8 @@ def restore(matter: Matter, path: Path, passphrase: str | None = None, turn_back
         if parcel.label["matter"] != matter.id:
             raise TarappError(f"{path.name} is a backup of another matter, {parcel.label['name']}.")
     arrived = matter.ledger.merge(events)
+    if not matter.assigned_to:
+        erase_from_leads_matter(matter, arrived)
     if not turn_back:
         return Restored(len(arrived))
     with matter.ledger.lock:

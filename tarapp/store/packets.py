@@ -1,7 +1,7 @@
 """Moves documents into a work packet, and from one into a reviewer's copy."""
 
 import io
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any
 
@@ -13,6 +13,7 @@ from tarapp.domain.events import Event
 from tarapp.store.caches import save_cache
 from tarapp.store.connection import Store
 from tarapp.store.contents import as_json
+from tarapp.store.kept_pages import load_kept_rows, save_kept_rows
 
 _CHOSEN = "(SELECT value FROM json_each(?1))"
 # Everything that leaves in a packet, and nothing else. Each table follows those that it refers to.
@@ -23,9 +24,16 @@ _PACKED = {
     "originals": f"""hash IN (SELECT original FROM documents WHERE number IN {_CHOSEN}
                              UNION SELECT images FROM documents WHERE number IN {_CHOSEN})""",
     "features": f"number IN {_CHOSEN}",
+    "ocr_pages": f"number IN {_CHOSEN}",
+    "kept_pages": f"number IN {_CHOSEN}",
 }
 _STUBS = f"SELECT number FROM documents WHERE stub AND number IN {_CHOSEN}"
-_UNIQUE = {"items": "document, id", "originals": "hash, chunk"}
+_UNIQUE = {
+    "items": "document, id",
+    "originals": "hash, chunk",
+    "ocr_pages": "number, page",
+    "kept_pages": "number, digest, page",
+}
 
 
 def prepare_packet(packet: Database, store: Store) -> None:
@@ -100,6 +108,28 @@ def unpack_examples(packet: Database, store: Store) -> Iterator[None]:
 def unpack_definition(packet: Database, store: Store) -> None:
     [(data,)] = packet.execute("SELECT data FROM definition")
     save_cache(store, "definition", np.load(io.BytesIO(data)))
+
+
+def with_content(store: Store, numbers: Iterable[int]) -> list[int]:
+    """Those of these documents of which this copy holds more than the key."""
+    sql = f"""SELECT number FROM documents LEFT JOIN features USING (number)
+              WHERE number IN {_CHOSEN} AND (NOT stub OR version IS NOT NULL)"""
+    return [number for (number,) in store.rows(sql, [as_json(numbers)])]
+
+
+def pack_kept_pages(parcel: Database, store: Store, numbers: Iterable[int]) -> None:
+    """The page images that a reviewer's redactions were drawn on. The lead's laptop might lay them out otherwise."""
+    parcel.execute("CREATE TABLE kept_pages (number, digest, page, pages, width, height, words, image)")
+    for number in numbers:
+        parcel.conn.executemany("INSERT INTO kept_pages VALUES (?,?,?,?,?,?,?,?)", load_kept_rows(store, [number]))
+
+
+def unpack_kept_pages(parcel: Database, store: Store, wanted: Callable[[int, str], bool]) -> None:
+    for number, digest in parcel.execute("SELECT DISTINCT number, digest FROM kept_pages").fetchall():
+        if wanted(number, digest):
+            save_kept_rows(
+                store, parcel.execute("SELECT * FROM kept_pages WHERE number = ? AND digest = ?", [number, digest])
+            )
 
 
 def fill_payloads(store: Store, events: Iterable[Event]) -> None:

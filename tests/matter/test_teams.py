@@ -25,6 +25,8 @@ from tarapp.matter.merging import merge, open_packet, return_work
 from tarapp.matter.packets import write_packet
 from tarapp.matter.passphrase import change_passphrase
 from tarapp.matter.queues import Queue
+from tarapp.matter.redaction import Canvas
+from tarapp.matter.removal import plan_purge, purge
 from tarapp.matter.review import Review
 from tarapp.matter.searching import find
 from tarapp.matter.team_queues import Assigned, Conflicts
@@ -35,6 +37,7 @@ from tarapp.matter.validation.results import result_of
 from tarapp.matter.validation.samples import Purpose, sample_named
 from tarapp.matter.validation.sampling import Order, draw_sample
 from tarapp.matter.verifying import verify
+from tarapp.store.kept_pages import kept_digests
 from tarapp.store.parcels import Parcel
 
 YES, NO = Call.RESPONSIVE, Call.NOT_RESPONSIVE
@@ -124,6 +127,35 @@ def test_a_sequestered_attachment_does_not_leave_inside_its_parent(matter, add_m
     assert numbers(bob.catalogue.present) == [1]
     assert not bob.store.rows("SELECT * FROM originals")
     assert finish(verify(bob)).ok
+
+
+def test_a_purge_reaches_the_reviewers_copy_and_the_notes_that_come_back(matter, add_mail, laptop, tmp_path):
+    add_mail(matter, [{"subject": "zanzibar"}, {"subject": "quokka"}, "stays"])
+    finish(assign(matter, ["Bob"]))
+    bob = laptop(matter, "Bob")
+    first = shutil.copy(tmp_path / "Bob.tarpack", tmp_path / "first.tarpack")
+    marking.set_note(bob, 1, "it says marmalade")
+    finish(purge(matter, plan_purge(matter, [1])))
+    matter.mark("sequestered", [2], True)
+    bring_back(matter, bob)
+    assert b"marmalade" not in matter.path.read_bytes() + Path(f"{matter.path}-wal").read_bytes()
+    top_up(matter, bob)
+    finish(merge(bob, first))
+    assert numbers(bob.catalogue.present) == [3]
+    kept = bob.path.read_bytes() + Path(f"{bob.path}-wal").read_bytes()
+    assert [word for word in (b"zanzibar", b"quokka", b"marmalade", b"stays") if word in kept] == [b"stays"]
+    assert bring_back(matter, bob).events == 0
+    assert (finish(verify(matter)).ok, finish(verify(bob)).ok) == (True, True)
+
+
+def test_a_reviewers_redactions_come_back_with_the_pages_that_they_were_drawn_on(lead, laptop):
+    finish(assign(lead, ["Bob"]))
+    bob = laptop(lead, "Bob")
+    finish(Canvas(bob, 1).keeping())
+    [digest] = kept_digests(bob.store, 1)
+    bob.mark("redaction", [1], {"pages": digest, "boxes": [[0, 0, 0, 1, 1, ""]], "fields": {}, "unplaced": False})
+    bring_back(lead, bob)
+    assert kept_digests(lead.store, 1) == [digest]
 
 
 def test_a_reviewers_classifier_starts_from_the_teams_calls_and_learns_from_their_own(lead, laptop):

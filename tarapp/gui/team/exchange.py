@@ -94,7 +94,7 @@ def ask_to_open_packet(window: "Window", packet: Path) -> None:
 def choose_to_return(session: Session) -> None:
     def report(returned: merging.Returned) -> None:
         left = f"{returned.left:,} documents are still to code." if returned.left else "Your assignment is finished."
-        message = f"{returned.path.name} holds all {returned.calls:,} of your calls, and no document. {left}"
+        message = f"{returned.path.name} holds all {returned.calls:,} of your calls. {left}"
         inform(session.window, "Give this file to the lead", message)
 
     def write(path: Path) -> None:

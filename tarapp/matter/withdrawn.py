@@ -1,0 +1,55 @@
+"""Carries a sequester or a purge across a merge, in either direction."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from tarapp.domain.events import Event
+from tarapp.matter.backups import Backups
+from tarapp.matter.coding import NOTE, SEQUESTERED
+from tarapp.matter.copies import holders_of
+from tarapp.matter.matter import Matter
+from tarapp.matter.removal import PURGED, finish_purges
+from tarapp.store import packets, purging
+
+
+def _tombstones(matter: Matter, field: str) -> list[str]:
+    return [entry for tombstone in matter.ledger.of_kind(PURGED) for entry in tombstone.payload[field]]
+
+
+def _notes_on_purged(matter: Matter, events: Sequence[Event]) -> list[str]:
+    """A note may quote its document. One that was purged with its import, and then imported again, is not meant."""
+    catalogue, purged = matter.catalogue, _tombstones(matter, "documents")
+    gone = {
+        key for key, number in zip(purged, catalogue.numbers_of(purged), strict=True) if not catalogue.present[number]
+    }
+    return [
+        note.hash for note in events if note.kind == NOTE and note.body and gone.issuperset(note.payload["documents"])
+    ]
+
+
+def erase_from_reviewers_copy(matter: Matter, packet: Sequence[Event], packed: Sequence[int]) -> None:
+    """Whatever the lead has sequestered or purged. A packet that knows of a purge holds only what came back since."""
+    store, catalogue, known = matter.store, matter.catalogue, {event.hash for event in packet}
+    withdrawn = ~matter.coding.register(SEQUESTERED).where(None)
+    for tombstone in matter.ledger.of_kind(PURGED):
+        numbers = catalogue.numbers_of(tombstone.payload["documents"]).tolist()
+        withdrawn[list(set(numbers) - set(packed if tombstone.hash in known else ()))] = True
+    if not (numbers := packets.with_content(store, np.flatnonzero(withdrawn))):
+        return
+    holders = holders_of(matter, numbers)
+    with store.write():
+        purging.erase(store, numbers)
+        purging.drop_originals(store, holders)
+        purging.erase_payloads(store, _tombstones(matter, "erased"))
+    matter.reload_ledger()
+    purging.scrub(store, matter.scratch)
+    matter.part(Backups).start_afresh()
+
+
+def erase_from_leads_matter(matter: Matter, arrived: Sequence[Event]) -> None:
+    """Notes that come back on documents purged meanwhile, and whatever was purged in another full copy."""
+    if late := _notes_on_purged(matter, arrived):
+        reason = "Notes that came back after their documents were purged"
+        matter.ledger.append(PURGED, {"documents": [], "holders": [], "reason": reason, "erased": late})
+    finish_purges(matter)
