@@ -79,18 +79,21 @@ def estimator(name: str) -> Any:
     }[name]
 
 
-def known_words(rows: Any, training: int) -> Any:
-    """Only the columns that two training documents share, unless there are none."""
-    frequency = np.bincount(rows[:training].indices, minlength=rows.shape[1])
+def shared_words(rows: Any) -> Any:
+    """Only the columns that two documents share, unless there are none."""
+    frequency = np.bincount(rows.indices, minlength=rows.shape[1])
     return rows[:, frequency >= min(2, frequency.max())]
 
 
 def topics(exercise: Exercise) -> Exercise:
-    """Latent semantic analysis, fitted on the training documents."""
+    """Latent semantic analysis. It needs no call, so it is fitted on test documents too, as a review's would be.
+
+    Otherwise they would project differently from the training documents, and no calibration would carry over.
+    """
     from sklearn.preprocessing import normalize
     from sklearn.utils.extmath import randomized_svd
 
-    sample = exercise.rows[subsample(exercise.responsive, _TOPIC_SAMPLE)]
+    sample = exercise.rows[np.random.default_rng(0).permutation(exercise.rows.shape[0])[:_TOPIC_SAMPLE]]
     common = np.sort(np.argsort(-sample.getnnz(0), kind="stable")[:_TOPIC_COLUMNS])
     components = randomized_svd(sample[:, common], TOPICS, n_iter=3, random_state=0)[2]
     return Exercise(normalize(exercise.rows[:, common] @ components.T), exercise.responsive, exercise.folds)

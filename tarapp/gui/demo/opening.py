@@ -40,7 +40,7 @@ class CasePage(Page):
             card(column(label(name, "heading"), label(words, "secondary", wrap=True), None, margin=14))
             for name, words in _HOW
         )
-        request = evenly(*(card(column(scrolling(words), margin=18)) for words in (told, asked)), shares=(1, 2))
+        request = evenly(*(card(column(scrolling(words), margin=18)) for words in (told, asked)))
         tiles, how = (
             evenly(self._documents, self._hours, share),
             label("How technology-assisted review works", "section"),

@@ -12,7 +12,7 @@ from tarapp.gui.session import Session
 from tarapp.gui.theme import theme
 from tarapp.gui.widgets import OneLine, column, label, row
 from tarapp.matter.lab.results import USUAL_BAND, Band, band_reading, histogram
-from tarapp.matter.lab.trials import NAMES, Comparison, Trial
+from tarapp.matter.lab.trials import KEYWORDS, NAMES, Comparison, Trial
 
 _ACROSS = 5
 
@@ -116,7 +116,9 @@ class BandPage(LabPage):
         for chart in self.histograms.values():
             chart.show_band(self.band)
         trials = self.comparison.trials.values() if self.comparison else ()
-        sent = [trial.in_band(self.band, self.calibrated.isChecked()).sum() for trial in trials]
+        sent = [
+            trial.in_band(self.band, self.calibrated.isChecked()).sum() for trial in trials if trial.name != KEYWORDS
+        ]
         if self.comparison and sent:
             self._summary.setText(
                 f"This band sends from {min(sent):,} to {max(sent):,} of the "

@@ -14,7 +14,7 @@ from tarapp.domain.errors import TarappError
 from tarapp.domain.jobs import Job, Progress
 from tarapp.ingest.workers import Failure, Workers, cores
 from tarapp.learn.lab_keywords import pick_keywords
-from tarapp.learn.lab_models import CLASSIFIERS, Classifier, Exercise, known_words, scored, topics, try_classifier
+from tarapp.learn.lab_models import CLASSIFIERS, Classifier, Exercise, scored, shared_words, topics, try_classifier
 from tarapp.learn.lab_split import subsample
 from tarapp.matter.lab.split import Split, split_coded
 from tarapp.matter.learning import Learner, collection_of
@@ -82,7 +82,7 @@ def compare(
     show(comparison := Comparison(split))
     yield Progress("Loading the documents")
     numbers, training = np.r_[split.training, split.test], len(split.training)
-    words = Exercise(known_words(collection_of(matter).rows(numbers), training), split.training_responsive, split.folds)
+    words = Exercise(shared_words(collection_of(matter).rows(numbers)), split.training_responsive, split.folds)
     notes = {classifier.name: classifier.note(training) for classifier in CLASSIFIERS}
     notes |= {OWN: "The model that ranks your review", KEYWORDS: " ".join(keywords.split())}
     ended = Event()
