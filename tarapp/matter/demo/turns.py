@@ -44,7 +44,7 @@ def take_turn(play: Play, last: Turn | None = None, responsive: bool | None = No
     met = {_conversation(document) for document in matter.documents([number for number, _ in play.yours])}
     top, numbers = [], []
     for rank, document in enumerate(matter.documents(order[:_LOOKED_AT]), 1):
-        if (conversation := _conversation(document)) not in met:
+        if not document.parent and (conversation := _conversation(document)) not in met:
             met.add(conversation)
             top.append(Place(document.title, rank, int(ranks[document.number])))
             numbers.append(document.number)
