@@ -76,9 +76,11 @@ def featurise(header: Header, file_name: str, words: list[str], text: str) -> by
     heading = codes(split(first_line)) if more and not header.sender and not header.subject else []
     people = f"{header.sender} {header.to} {header.cc} {header.bcc}".lower()
     addresses = [*_addresses(people), *(f"from {address}" for address in _addresses(header.sender.lower()))]
-    said = [*split(people), *words[:_WORDS_IN_FULL], *dict.fromkeys(words[_WORDS_IN_FULL:])]
+    if len(words) > _WORDS_IN_FULL:
+        words = [*words[:_WORDS_IN_FULL], *dict.fromkeys(words[_WORDS_IN_FULL:])]
+    said = named + codes(split(people)) + codes(words)
     day = header.date.toordinal() if header.date else 0
-    return Features(day, True, named + heading, list(map(_hash, addresses)), named + codes(said)).pack()
+    return Features(day, True, named + heading, list(map(_hash, addresses)), said).pack()
 
 
 def _written_header(header: Header, text: str) -> tuple[Header, int]:

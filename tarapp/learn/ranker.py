@@ -22,7 +22,7 @@ _COST = 0.08  # low, so that no one call, right or wrong, sways the model far
 _RESPONSIVE_WEIGHT, _BALANCE = 2, 0.7  # a balance of 1 would weigh the two sides equally
 _BORROWED, _BORROWED_WEIGHT = 200, 0.3  # unread documents, taken for one update as not responsive
 _FOCUS = (1.5, 3.0)  # the power of a term's lift, for responsive documents of these numbers of terms:
-_FOCUS_TERMS = (600, 2400)
+_FOCUS_TERMS = (600, 1400)
 _STEEPNESS = 3
 _fitting = threading.Lock()  # liblinear has one random number generator for the whole process
 
@@ -103,8 +103,9 @@ class Ranker:
 
         The longer those documents, the less of each is about the matter, and the more the model keeps to such terms.
         """
-        held, holders = np.unique(rows.indices[: rows.indptr[found]], return_counts=True)
-        lift = np.log((holders + 1) / (self._collection.vocabulary.shares[held] * found + 1)).clip(0)
+        holders = np.bincount(rows.indices[: rows.indptr[found]])
+        held = np.flatnonzero(holders > 0)
+        lift = np.log((holders[held] + 1) / (self._collection.vocabulary.shares[held] * found + 1)).clip(0)
         focus = np.interp(np.median(np.diff(rows.indptr[: found + 1])), _FOCUS_TERMS, _FOCUS)
         emphasis = np.ones(rows.shape[1], np.float32)
         emphasis[held] = (1 + lift) ** (focus / 2)

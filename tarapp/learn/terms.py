@@ -26,7 +26,7 @@ _BITS = (32 - FORM_BITS, 21, 23, 20, 20)
 _FIRST_SLOT = np.cumsum([0, *(1 << bits for bits in _BITS)])
 SLOTS = int(_FIRST_SLOT[-1])
 _HEAD = 4  # the numbers that `Features.pack` writes before the codes
-_PHRASES_WITHIN = 2000  # words; further on, phrases cost more memory than they are worth
+_DETAIL_WITHIN = 500  # words; further on, forms and phrases cost more memory than they are worth
 _OPENING, _LEAST_WEIGHT = 100, 0.3  # a word's weight falls from 1, and is halfway down after this many words
 _UNORDERED_WEIGHT = 0.6
 
@@ -73,8 +73,9 @@ def mentions_in(blobs: Sequence[bytes]) -> Mentions:
     ordered = in_order.astype(bool).repeat(said)
     weights = _LEAST_WEIGHT + (1 - _LEAST_WEIGHT) * _OPENING / (_OPENING + places.astype(np.float32))
     weights[~ordered] = _UNORDERED_WEIGHT
-    inflected = np.flatnonzero((codes & (1 << FORM_BITS) - 1) > 0)
-    paired = ((places > 0) & (places < _PHRASES_WITHIN) & ordered)[1:]
+    detailed = places < _DETAIL_WITHIN
+    inflected = np.flatnonzero(((codes & (1 << FORM_BITS) - 1) > 0) & detailed)
+    paired = ((places > 0) & detailed & ordered)[1:]
     found = [
         (rows, slots_of(Kind.STEM, codes), weights),
         (rows[inflected], slots_of(Kind.FORM, codes[inflected]), weights[inflected]),
