@@ -21,8 +21,11 @@ from tarapp.text.words import words
 _COST = 0.08  # low, so that no one call, right or wrong, sways the model far
 _RESPONSIVE_WEIGHT, _BALANCE = 2, 0.7  # a balance of 1 would weigh the two sides equally
 _BORROWED, _BORROWED_WEIGHT = 200, 0.3  # unread documents, taken for one update as not responsive
-_FOCUS = (1.5, 3.0)  # the power of a term's lift, for responsive documents of these numbers of terms:
-_FOCUS_TERMS = (600, 1400)
+# The longer the responsive documents, the less of each is about the matter: the model then keeps more to the terms
+# that mark them out, and less to their themes. These are the settings for short and for long ones.
+_TERMS_HELD, _LIFT_POWER, _THEME_WEIGHT = (600, 1400), (0.75, 2), (1, 0.3)
+_TERM_SIZE, _TERM_WEIGHT = 0.3, 10  # an accepted term counts as a word among others would, and as several calls
+_LEANING = 0.25  # unread responsive documents have lower margins than those trained on, so the boundary is lowered
 _STEEPNESS = 3
 _fitting = threading.Lock()  # liblinear has one random number generator for the whole process
 
@@ -71,8 +74,8 @@ class Ranker:
         """A model of these calls alone, whatever came before. None if there is nothing to learn from."""
         collection = self._collection
         yes, no = (numbers[collection.featured[numbers]] for numbers in (responsive, not_responsive))
-        hints = collection.vocabulary.rows([request_features(wording), *map(term_features, terms)])
-        hints = hints[hints.getnnz(1) > 0]
+        request, accepted = self._hints([request_features(wording)]), self._hints(list(map(term_features, terms)))
+        hints = vstack([accepted * np.float32(_TERM_SIZE), request], "csr")
         if not hints.shape[0] + len(yes) + len(no):
             return None
         pool = np.flatnonzero(unread & collection.featured)
@@ -84,31 +87,36 @@ class Ranker:
         numbers, found = np.r_[wanted, unwanted], hints.shape[0] + len(wanted)
         rows = vstack([hints, collection.rows(numbers)], "csr")
         themes = np.vstack([collection.themes.of(hints), collection.document_themes[numbers]])
+        themes[: accepted.shape[0]] = 0  # a term lifts the documents that hold it, and no others
 
         costs = np.ones(rows.shape[0])
         costs[len(costs) - len(borrowed) :] = _BORROWED_WEIGHT
         if len(yes) + hints.shape[0]:
             costs[:found] = _RESPONSIVE_WEIGHT * (costs[found:].sum() / found) ** _BALANCE
-        emphasis = self._emphasis(rows, found)
+        costs[: accepted.shape[0]] *= _TERM_WEIGHT
+        length = np.median(np.diff(rows.indptr[: found + 1]))
+        emphasis = self._emphasis(rows, found, np.interp(length, _TERMS_HELD, _LIFT_POWER))
+        theme_weight = np.float32(np.interp(length, _TERMS_HELD, _THEME_WEIGHT))
         rows.data *= emphasis.take(rows.indices)
-        weights, intercept = _fit(hstack([rows, csr_matrix(themes)], "csr"), found, costs)
-        term_weights, theme_weights = weights[: len(emphasis)] * emphasis, weights[len(emphasis) :]
+        weights, intercept = _fit(hstack([rows, csr_matrix(themes * theme_weight)], "csr"), found, costs)
+        term_weights, theme_weights = weights[: len(emphasis)] * emphasis, weights[len(emphasis) :] * theme_weight
 
-        margins = collection.margins(term_weights, theme_weights) + collection.periods.effects(yes) + intercept
+        margins = collection.margins(term_weights, theme_weights) + collection.periods.effects(yes)
+        margins += intercept + _LEANING
         scores = 0.5 + 0.5 * np.tanh(_STEEPNESS / 2 * margins)  # the logistic curve, and quicker than SciPy's
         return Model(scores, collection.vocabulary, collection.themes, term_weights, theme_weights)
 
-    def _emphasis(self, rows: csr_matrix, found: int) -> Weights:
-        """Terms that the responsive documents hold more often than chance would give are allowed more weight.
+    def _hints(self, blobs: list[bytes]) -> csr_matrix:
+        rows = self._collection.vocabulary.rows(blobs)
+        return rows[rows.getnnz(1) > 0]
 
-        The longer those documents, the less of each is about the matter, and the more the model keeps to such terms.
-        """
+    def _emphasis(self, rows: csr_matrix, found: int, power: float) -> Weights:
+        """Terms that the responsive documents hold more often than chance would give are allowed more weight."""
         holders = np.bincount(rows.indices[: rows.indptr[found]])
         held = np.flatnonzero(holders > 0)
         lift = np.log((holders[held] + 1) / (self._collection.vocabulary.shares[held] * found + 1)).clip(0)
-        focus = np.interp(np.median(np.diff(rows.indptr[: found + 1])), _FOCUS_TERMS, _FOCUS)
         emphasis = np.ones(rows.shape[1], np.float32)
-        emphasis[held] = (1 + lift) ** (focus / 2)
+        emphasis[held] = (1 + lift) ** power
         return emphasis
 
 

@@ -3,6 +3,7 @@
 import logging
 import threading
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -21,8 +22,8 @@ from tarapp.store.features import feature_blocks, featured, save_features
 from tarapp.text.words import words
 
 if TYPE_CHECKING:
-    from tarapp.learn.collection import Collection
-    from tarapp.learn.ranker import Model, Ranker
+    from tarapp.learn.collection import Block, Collection
+    from tarapp.learn.ranker import Model
 
 REQUEST = "request"  # {"text": the wording of the request for production}
 STEER = "steer"  # {"terms": accepted words}
@@ -38,6 +39,10 @@ class Ranking:
     model: "Model | None" = None  # None for scores saved at the last close
 
 
+class _ClosingError(TarappError):
+    pass
+
+
 class Features:
     """The collection that every learner of a matter shares. Loading it takes seconds, so never ask from the window."""
 
@@ -45,6 +50,8 @@ class Features:
         self._matter = matter
         self._lock = threading.Lock()
         self._loaded: tuple[Catalogue, Collection] | None = None
+        self._closing = threading.Event()
+        matter.closing.callback(self._closing.set)
 
     def collection(self, catalogue: Catalogue) -> "Collection":
         from tarapp.learn.collection import Collection
@@ -53,10 +60,20 @@ class Features:
             if not self._loaded or self._loaded[0] is not catalogue:
                 self._loaded = None
                 self._restore(catalogue)
-                blocks = partial(feature_blocks, self._matter.store, features.VERSION, catalogue.size)
+                blocks = partial(self._blocks, catalogue.size)
                 definition = load_cache(self._matter.store, "definition")  # only a reviewer's packet has one
                 self._loaded = catalogue, Collection(blocks, catalogue.size, catalogue.families, definition)
             return self._loaded[1]
+
+    def _blocks(self, size: int) -> Iterator["Block"]:
+        for block in feature_blocks(self._matter.store, features.VERSION, size):
+            self._stop_if_closing()
+            yield block
+
+    def _stop_if_closing(self) -> None:
+        """So that nobody waits to close a large matter that they have only just opened."""
+        if self._closing.is_set():
+            raise _ClosingError("The matter was closed.")
 
     def _restore(self, catalogue: Catalogue) -> None:
         store = self._matter.store
@@ -64,6 +81,7 @@ class Features:
             catalogue.has_text & catalogue.present & ~catalogue.mask(featured(store, features.VERSION))
         )
         for start in range(0, len(lost), 200):
+            self._stop_if_closing()
             batch = lost[start : start + 200]
             rows = [
                 (document.number, features.featurise(document.header, document.file_name, words(text), text))
@@ -89,7 +107,6 @@ class Learner:
         saved = None if matter.is_rehearsal else load_cache(matter.store, self.announces)
         self.ranking = Ranking(saved["scores"], str(saved["version"])) if saved else None
         self._saved = self.ranking
-        self._ranker: tuple[Collection, Ranker] | None = None
         self._updating = threading.Lock()
         self._stale = threading.Event()
         self._stale.set()
@@ -143,9 +160,7 @@ class Learner:
         from tarapp.learn.ranker import Ranker
 
         collection = collection_of(self.matter, coding.catalogue)
-        if not self._ranker or self._ranker[0] is not collection:
-            self._ranker = collection, Ranker(collection)
-        model = self._ranker[1].update(np.flatnonzero(yes), np.flatnonzero(no), unread, wording, terms, self.seed)
+        model = Ranker(collection).update(np.flatnonzero(yes), np.flatnonzero(no), unread, wording, terms, self.seed)
         return Ranking(model.scores, version, model) if model else None
 
     def _keep_up(self) -> None:
@@ -153,6 +168,8 @@ class Learner:
         while self._stale.wait() and not self._stopping:
             try:
                 self.update()
+            except _ClosingError:
+                return
             except Exception as error:  # whatever went wrong, coding and export go on
                 _log.error("Training failed with %s", type(error).__name__)  # its message might hold client text
                 self.failure = str(error) or type(error).__name__
