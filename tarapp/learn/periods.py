@@ -1,6 +1,9 @@
 """Responsive documents cluster in time, so the weeks in which they have been found count for something."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from tarapp.domain.arrays import Mask, Numbers
 from tarapp.learn.terms import Places, Weights
@@ -30,7 +33,6 @@ class Periods:
         return effects.take(self._days)
 
 
-def _spread(counts: Numbers, span: int) -> Weights:
+def _spread(counts: NDArray[Any], span: int) -> NDArray[Any]:
     reach = 4 * span
-    spread: Weights = np.convolve(counts, np.exp(-np.abs(np.arange(-reach, reach + 1)) / span))[reach:-reach]
-    return spread
+    return np.convolve(counts, np.exp(-np.abs(np.arange(-reach, reach + 1)) / span))[reach:-reach]

@@ -103,7 +103,8 @@ class Ranker:
 
         margins = collection.margins(term_weights, theme_weights) + collection.periods.effects(yes)
         margins += intercept + _LEANING
-        scores = 0.5 + 0.5 * np.tanh(_STEEPNESS / 2 * margins)  # the logistic curve, and quicker than SciPy's
+        # The logistic curve, in a form that is quicker than SciPy's.
+        scores = (0.5 + 0.5 * np.tanh(_STEEPNESS / 2 * margins)).astype(np.float32, copy=False)
         return Model(scores, collection.vocabulary, collection.themes, term_weights, theme_weights)
 
     def _hints(self, blobs: list[bytes]) -> csr_matrix:

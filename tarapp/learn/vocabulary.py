@@ -21,7 +21,7 @@ def distinct_slots(blobs: Sequence[bytes]) -> Codes:
     """Each document's terms, once for each document that holds them."""
     rows, slots, _ = mentions_in(blobs)
     cells = np.sort(rows.astype(np.int64) << _SLOT_BITS | slots)
-    return cells[run_starts(cells)].astype(np.uint32) & (1 << _SLOT_BITS) - 1
+    return (cells[run_starts(cells)] & (1 << _SLOT_BITS) - 1).astype(np.uint32)
 
 
 class Vocabulary:

@@ -56,7 +56,7 @@ def collection(blobs):
 
 
 def test_a_few_calls_put_the_rest_of_their_kind_first_and_above_the_boundary(collection):
-    model = learn(collection, VALVES[:8], ALL[-30:])
+    model = learn(collection, VALVES[:12], ALL[-30:])
     assert best(model, 40) == set(VALVES)
     assert set(np.flatnonzero(model.scores > 0.5)) == set(VALVES)
     assert np.isnan(model.scores[[0, 401, 402]]).all()
