@@ -89,9 +89,10 @@ class Collection:
     def similar(self, number: int, count: int) -> Numbers:
         """The other documents most like this one, nearest first. Each shares a term with it."""
         terms, themes = self._rows[number].toarray()[0], self.document_themes[number]
-        alike: Numbers = np.flatnonzero(self.margins(terms, 0 * themes) > 0)
+        alike = np.flatnonzero(self.margins(terms, 0 * themes) > 0)
         alike = alike[alike != number]
-        return alike[np.argsort(-self.margins(terms, themes)[alike], kind="stable")[:count]]
+        nearest: Numbers = alike[np.argsort(-self.margins(terms, themes)[alike], kind="stable")[:count]]
+        return nearest
 
     def _find_themes(self) -> Themes:
         numbers = np.flatnonzero(self.featured)
