@@ -65,7 +65,9 @@ def test_skipping_pausing_resetting_and_the_error_rate(user, tour):
 
 def test_presentation_mode_enlarges_the_type_until_the_matter_closes(user, tour):
     usual = theme().size("body")
-    user.choose("Presentation mode")
+    user.press("F11", "F11")
+    assert not user.window.isFullScreen() and theme().size("body") == usual
+    user.press("F11")
     assert user.window.isFullScreen() and theme().size("body") > usual
     user.window.close_matter()
     assert not user.window.isFullScreen() and theme().size("body") == usual

@@ -1,7 +1,7 @@
 """The Lab's table, and its calibration curves."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QSizePolicy
+from PySide6.QtWidgets import QComboBox, QHeaderView, QSizePolicy
 
 from tarapp.gui.charts import ChartView
 from tarapp.gui.lab.page import LabPage
@@ -20,7 +20,8 @@ class AccuracyPage(LabPage):
         super().__init__(session)
         self.running = False
         self.table, self._chart = Table("Classifiers", _COLUMNS), ChartView()
-        self._chart.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
+        self._chart.plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)  # the table comes first
+        self.table.horizontalHeader().setSectionResizeMode(len(_COLUMNS) - 1, QHeaderView.ResizeMode.Stretch)
         self.table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setLayout(column(self.table, self._chart, grow=self._chart))
         theme().changed.connect(self.redraw)

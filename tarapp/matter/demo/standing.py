@@ -8,6 +8,7 @@ import numpy as np
 from tarapp.domain.arrays import Mask, Numbers
 from tarapp.domain.charts import Chart, Tone
 from tarapp.matter.demo.play import Play, Stage
+from tarapp.matter.demo.turns import headline
 from tarapp.matter.validation.proof import Proof, proof_chart, proof_of
 from tarapp.matter.validation.samples import OPEN, YES, frozen_set, sample_named
 from tarapp.stats.intervals import Interval, Stratum, elusion_recall, share
@@ -127,7 +128,7 @@ def standing_of(play: Play) -> Standing:
         {one.name: one for one in ways if one.name != KEYWORDS or play.answers.keywords},
         int(play.responsive.sum()),
         (sum(call == bool(play.responsive[number]) for number, call in play.yours), len(play.yours)),
-        [(document.title, bool(play.calls[document.number])) for document in recent],
+        [(headline(matter, document), bool(play.calls[document.number])) for document in recent],
         _learnt(play, order[play.calls[order]]),
         _elusion(play),
         proof_of(matter),

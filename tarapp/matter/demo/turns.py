@@ -8,6 +8,7 @@ import numpy as np
 from tarapp.domain.arrays import Numbers
 from tarapp.domain.documents import Document
 from tarapp.matter.demo.play import Play
+from tarapp.matter.matter import Matter
 from tarapp.matter.queues import Queue, Served
 from tarapp.matter.reading import Reading, read
 
@@ -46,13 +47,19 @@ def take_turn(play: Play, last: Turn | None = None, responsive: bool | None = No
     for rank, document in enumerate(matter.documents(order[:_LOOKED_AT]), 1):
         if not document.parent and (conversation := _conversation(document)) not in met:
             met.add(conversation)
-            top.append(Place(document.title, rank, int(ranks[document.number])))
+            top.append(Place(headline(matter, document), rank, int(ranks[document.number])))
             numbers.append(document.number)
     served = reading = None
     if len(play.order) == len(play.yours) < YOUR_CALLS and len(order):
         served = queue.show(numbers[0] if numbers else int(order[0]))
         reading = replace(read(matter, served.number), family=[served.number])  # one document, one question
     return Turn(len(play.yours), served, reading, order, top[:_SHOWN], int(np.count_nonzero(before != order)))
+
+
+def headline(matter: Matter, document: Document) -> str:
+    """A row of a table has only an id for a title, so its first words stand in."""
+    named = document.header.subject or document.original
+    return document.title if named else matter.text(document.number)[:100] or document.title
 
 
 def _conversation(document: Document) -> str:
