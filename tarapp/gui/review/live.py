@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from tarapp.domain.charts import Chart
@@ -31,10 +32,12 @@ class LiveChart(View):
 
 
 class LiveCharts(QWidget):
+    toggled = Signal()
+
     def __init__(self, session: Session):
         super().__init__()
         self._matter = session.matter
-        self._hidden = False
+        self.folded = False
         self.scores, self.calibration, self.gain, self.rate = (
             LiveChart(session, make)
             for make in (progress.score_chart, progress.calibration_chart, progress.gain_chart, progress.rate_chart)
@@ -60,10 +63,11 @@ class LiveCharts(QWidget):
         session.closing.connect(lambda: session.tasks.write(self._remember))
 
     def toggle(self) -> None:
-        self._hidden = not self._hidden
-        self._pages.setHidden(self._hidden)
-        self.setMaximumHeight(self._top.sizeHint().height() if self._hidden else _NO_LIMIT)
-        theme().set_icon(self._fold, "caret-up" if self._hidden else "caret-down")
+        self.folded = not self.folded
+        self._pages.setHidden(self.folded)
+        self.setMaximumHeight(self._top.sizeHint().height() if self.folded else _NO_LIMIT)
+        theme().set_icon(self._fold, "caret-up" if self.folded else "caret-down")
+        self.toggled.emit()
 
     def turn(self) -> None:
         self._tabs.setCurrentIndex(1 - self._tabs.currentIndex())
@@ -74,4 +78,4 @@ class LiveCharts(QWidget):
             chart.setHidden(blind)
 
     def _remember(self) -> None:
-        self._matter.remember("charts hidden", self._hidden)
+        self._matter.remember("charts hidden", self.folded)

@@ -71,7 +71,12 @@ class ReviewStep(View):
         rows.addWidget(panes)
         rows.addWidget(self.charts)
         rows.setStretchFactor(0, 1)
-        rows.setSizes([400, 226])
+
+        def share_height() -> None:  # a splitter does not hand back the room of a pane that has shrunk
+            rows.setSizes([400, 1 if self.charts.folded else 214])
+
+        share_height()
+        self.charts.toggled.connect(share_height)
         self.setLayout(column(self.bar, rows, margin=10, grow=rows))
 
     def _add_actions(self) -> None:
