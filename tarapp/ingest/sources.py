@@ -15,7 +15,7 @@ _SYSTEM_FILE = re.compile(
 # Top folders with such names belong to one person: they are not people.
 _NOT_A_PERSON = re.compile(
     r"cur|new|tmp|inbox|outbox|drafts|(sent|deleted)([ _]?(items|mail|messages))?|all[ _]documents|(my )?documents"
-    r"|desktop|downloads|pictures|attachments|e?-?mails?|scans|natives?|images|text|data|\d+|\..*|__macosx",
+    r"|desktop|downloads|pictures|attachments|e?-?mails?|scans|natives?|images|text|data|(vol)?\d+|\..*|__macosx",
     re.IGNORECASE,
 )
 _MAILBOX = re.compile(r"(.+)\.(pst|ost|mbox)", re.IGNORECASE)

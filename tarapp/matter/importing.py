@@ -22,7 +22,7 @@ from tarapp.loadfile.fields import Field
 from tarapp.loadfile.layout import Layout, find_layouts, is_load_file
 from tarapp.matter.collecting import SOURCES
 from tarapp.matter.intake import Intake
-from tarapp.matter.matter import Matter
+from tarapp.matter.matter import SUFFIX, Matter
 from tarapp.matter.revising import overlay, unlock
 from tarapp.store.documents import with_source_ids
 from tarapp.store.intake import in_bulk
@@ -43,6 +43,8 @@ def load_files_in(sources: Sequence[Path]) -> dict[Path, list[Layout]]:
     for source in sources:
         if not source.exists():
             raise TarappError(f"There is no file or folder {printable(str(source))}.")
+        if source.suffix.lower() == SUFFIX:
+            raise TarappError(f"{source.name} is a matter. Open it; it cannot be imported.")
         if source.is_dir() and not count_files(source, limit=1):
             raise TarappError(f"The folder {printable(str(source))} holds no files.")
     found = {source: find_layouts(source.resolve(), _opens) for source in sources}
@@ -106,8 +108,8 @@ def _import(matter: Matter, intake: Intake, source: Path, layouts: list[Layout])
         papers |= load_file.papers
         intake.total -= len(load_file.files) if source.is_dir() else 0
     if not layouts or (source.is_dir() and not any(layout.overlay for layout in layouts)):
-        own = str(matter.path)  # the matter, its journal and its backups may lie in the folder
-        files = walk(source, intake.custodian, lambda path: path in accounted or path.startswith(own))
+        own = f"{matter.path}-"  # the matter, its journal and its backups may lie in the folder
+        files = walk(source, intake.custodian, lambda path: path in accounted or f"{path}-".startswith(own))
         yield from intake.take(it._replace(content=_PAPERS) if it.source_path in papers else it for it in files)
     intake.flush()
     assert intake.source
