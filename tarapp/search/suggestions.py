@@ -53,7 +53,7 @@ def seeds_of_request(request: str) -> list[str]:
 def suggest(
     seeds: Sequence[str], vectors: Vectors, vocabulary: Vocabulary, holding: Callable[[str], Mask], count: int
 ) -> list[Suggestion]:
-    """Up to `count` terms that are used like the seeds, closest first, and then the seeds' misspellings."""
+    """Up to `count` terms that are used like the seeds, closest first, then their other forms and misspellings."""
     seeds = seeds[:_MOST_SEEDS]
     found = {seed: holding(seed) for seed in seeds}
     anywhere = np.any(list(found.values()), axis=0)
@@ -78,7 +78,12 @@ def suggest(
             relation = Relation.RELATED
         return Suggestion(term, relation, seed, closeness, documents, int(np.count_nonzero(held & ~anywhere)))
 
-    slips = {slip: seed for seed in seeds for slip in _slips(seed, vocabulary) if slip not in found}
+    slips = {
+        slip: seed
+        for seed in seeds
+        for slip in (*_forms(seed, vocabulary), *_slips(seed, vocabulary))
+        if slip not in found
+    }
     listed: list[Suggestion] = []
     if points:
         closeness = vectors.points @ np.array(list(points.values())).T
@@ -93,7 +98,11 @@ def suggest(
                 listed.append(made)
     misspelt = (weigh(slip, seed, True) for slip, seed in slips.items())
     # A near spelling that is used quite differently is another word: "prize" is no slip for "price".
-    kept = [made for made in misspelt if made.documents and (made.closeness is None or made.closeness >= _WEAKEST)]
+    kept = [
+        made
+        for made in misspelt
+        if made.documents and (made.relation is Relation.VARIANT or (made.closeness or 1) >= _WEAKEST)
+    ]
     return listed + sorted(kept, key=lambda made: -made.documents)[:count]
 
 
@@ -109,6 +118,13 @@ def weigh_answers(
             Suggestion(term, Relation.ANSWER, question, closeness, int(held.sum()), int((held & ~anywhere).sum()))
         )
     return listed
+
+
+def _forms(seed: str, vocabulary: Vocabulary) -> list[str]:
+    stem = Stemmer.Stemmer("english", 0).stemWord
+    if " " in seed or stem_of(seed) != seed or len(root := stem(seed)) < 3:
+        return []
+    return [word for word in vocabulary.matching(f"{root[:-1]}*") if stem(word) == root]
 
 
 def _slips(seed: str, vocabulary: Vocabulary) -> list[str]:

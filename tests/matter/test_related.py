@@ -33,7 +33,9 @@ def talk(matter, add_mail, monkeypatch):
     monkeypatch.setattr(VECTORS, "large", np.inf)
     rng = random.Random(0)
     mails = [about(rng, "payments", *[word] * 2) for word in ("bribe", "chocolates") * 25]
-    add_mail(matter, [*mails, *(about(rng, topic) for topic in ("lunch", "gas", "golf") * 50), "the brbie went"])
+    add_mail(
+        matter, [*mails, *(about(rng, topic) for topic in ("lunch", "gas", "golf") * 50), "the brbie went", "bribing"]
+    )
     return matter
 
 
@@ -45,6 +47,7 @@ def test_code_words_and_misspellings_are_suggested_for_a_search_or_the_request(t
         assert found.seeds == ["bribe"]
         assert kinds["chocolates"] == (Relation.CODE_WORD, 25)
         assert kinds["brbie"] == (Relation.MISSPELLING, 1)
+        assert kinds["bribing"] == (Relation.VARIANT, 1)
         assert kinds["cash"][0] is Relation.RELATED
         assert not set(kinds) & set(TOPICS["golf"])
         assert {"bribe", "chocolates"} <= set(found.places)
