@@ -40,7 +40,7 @@ def command(
             "selected": count(subject.chosen & population_of(matter).covered),
             **asdict(confusion),
             **{name: asdict(one) if as_json else one for name, one in confusion.measures(sample.alpha).items()},
-            "basis": cutoffs.guarantee(method or cutoffs.BY_HAND, goal.target, goal.confidence),
+            "basis": cutoffs.guarantee(method or cutoffs.BY_HAND, goal.target, goal.confidence) * subject.ranked,
             "warning": cutoffs.warning(matter, sample, confusion),
         }
         if record or code:

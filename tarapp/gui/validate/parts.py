@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDoubleSpinBox, QFormLayout, QLabel, QProgressBar, QSizePolicy, QWidget
+from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QLabel, QProgressBar, QSizePolicy, QWidget
 
 from tarapp.gui.charts import ChartView
 from tarapp.gui.session import Session
@@ -25,8 +25,6 @@ class Note(QLabel):
     def say(self, text: str) -> None:
         self.setText(text)
         self.setVisible(bool(text))
-        if isinstance(dialog := self.window(), QDialog):
-            dialog.adjustSize()
 
 
 class Meter(QProgressBar):

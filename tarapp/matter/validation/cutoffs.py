@@ -60,7 +60,7 @@ def precision_warning(confusion: Confusion) -> str:
     if confusion.extra <= confusion.caught:
         return ""
     wrong = percent(confusion.extra / (confusion.extra + confusion.caught), 0)
-    return f"About {wrong} of this selection is not responsive. Review it before producing it."
+    return f"A production of this selection would be mostly not responsive: about {wrong} of it."
 
 
 def warning(matter: Matter, control: Sample, confusion: Confusion) -> str:

@@ -21,7 +21,7 @@ from tarapp.stats.levels import spelled
 from tarapp.stats.stopping import qbcb_rank
 
 PRICES = "prices"
-_USUAL_PACE, _FEWEST_TIMED, _RECENT = 50, 20, 200
+_USUAL_PACE, _FEWEST_TIMED, _RECENT = 50, 20, 100
 _SIZES = (100, 200, 385, 1000, 2399, 5000, 10_000)
 _DRAWS_FOR_EACH = 18  # at 80% and 95%, with no hit: draws for each unit of 1 / richness
 
@@ -89,7 +89,7 @@ def _control_option(size: int, richness: float, target: Fraction, alpha: float) 
     if not qbcb_rank(responsive, target, 1 - Fraction(alpha)):
         return f"About {responsive:,} responsive: too few to measure recall", False
     around = proportion(round(responsive * target), responsive, alpha=alpha)
-    return f"About {responsive:,} responsive: recall near the target to within {around.range}", True
+    return f"About {responsive:,} responsive: {spelled(target)} recall would read as {around.range}", True
 
 
 def plan_sample(matter: Matter, purpose: Purpose, size: int | None = None, richness: float | None = None) -> Plan:
