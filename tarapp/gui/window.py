@@ -18,7 +18,14 @@ from tarapp.gui.theme import preferences, theme
 from tarapp.gui.welcome import NewMatter, Welcome, add_recent
 from tarapp.gui.widgets import Slot
 from tarapp.gui.workspace import Workspace
+from tarapp.matter.backups import Backups
 from tarapp.matter.matter import SUFFIX, Matter
+
+
+def _opened(path: Path, passphrase: str | None) -> Matter:
+    matter = Matter.open(path, passphrase)
+    matter.part(Backups)  # before anything is written, it must see whether the file is older than its backups
+    return matter
 
 
 class Window(QMainWindow):
@@ -60,7 +67,7 @@ class Window(QMainWindow):
 
         def start(passphrase: str | None, refused: Refused) -> None:
             self.statusBar().showMessage(f"Opening {path.name}…", 3000)
-            self.tasks.write(partial(Matter.open, path, passphrase), opened, refused)
+            self.tasks.write(partial(_opened, path, passphrase), opened, refused)
 
         if path.suffix.lower() != SUFFIX and self._open_parcel(path):
             return

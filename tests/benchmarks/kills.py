@@ -132,7 +132,7 @@ def one_round(activity, source, passphrase, disk, seconds=None, free_bytes=None)
     reading, writing = os.pipe()
     if not (child := os.fork()):
         try:
-            os.setsid()
+            os.setpgrp()
             os.set_inheritable(writing, False)
             work(activity, path, passphrase, source, writing)
         except BaseException:
