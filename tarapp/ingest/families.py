@@ -130,9 +130,11 @@ def fingerprint(content: Extraction, data: bytes) -> str:
     if content.kind not in _MESSAGES or content.problem or not (header.date and header.sender):
         return key_of(b"file", data)
     people = (_people(names) for names in (header.sender, header.to, header.cc, header.bcc))
-    facts = [*people, str(int(header.date.timestamp())), header.subject, " ".join(content.text.split())]
+    facts = [*people, str(int(header.date.timestamp())), header.subject]
+    text = content.text
+    body = b" ".join(text.encode().split()) if text.isascii() else " ".join(text.split()).encode(errors="replace")
     attached = sorted(sha256(part.data or part.name.encode(errors="replace")).digest() for part in content.parts)
-    return key_of(b"mail", *(fact.encode(errors="replace") for fact in facts), *attached)
+    return key_of(b"mail", *(fact.encode(errors="replace") for fact in facts), body, *attached)
 
 
 def _people(names: str) -> str:

@@ -33,7 +33,7 @@ class LoadFile:
         self.ranges: list[BatesRange] = []
         self.files = {str(path) for path in (layout.path, layout.images) if path}  # all that it accounts for
         self.papers = {str(layout.path.with_name(layout.path.stem + end)) for end in (".sha256", "_cover.pdf")}
-        self._zone, self._keys_of, self._day_first = zone, keys_of, layout.dates()[0]
+        self._zone, self._keys_of, self._day_first = zone, keys_of, layout.dates[0]
         self._volume = Volume(layout.path)
         self._imaged = read_opticon(layout.images) if layout.images else {}
         self._at = {field: at for at, field in enumerate(layout.fields)}

@@ -1,6 +1,7 @@
 """Runs work in other processes, with a time and memory limit, so that a crash or a hang costs one task."""
 
 import errno
+import gc
 import multiprocessing
 import os
 import signal
@@ -165,6 +166,7 @@ def _serve(pipe: Any, place: Any) -> None:
     with open(os.devnull, "w") as nowhere:  # noqa: PTH123 - parsers print warnings that quote the client's text
         os.dup2(nowhere.fileno(), 1)
         os.dup2(nowhere.fileno(), 2)
+    gc.set_threshold(20_000)  # lists of words would set off a collection at every document
     threading.Thread(target=_end_with_parent, daemon=True).start()
     with suppress(EOFError, OSError):
         while pipe.poll(_IDLE_SECONDS):

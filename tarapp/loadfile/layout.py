@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
@@ -58,6 +59,7 @@ class Layout:
         others = (Field.METADATA if old is field else old for old in self.fields)
         return replace(self, fields=tuple(field if place == at else old for place, old in enumerate(others)))
 
+    @cached_property
     def dates(self) -> tuple[bool | None, str]:
         """Whether the day comes first; or, if the user must be asked, a date that can be read either way."""
         dated = [at for at, field in enumerate(self.fields) if field in (Field.DATE, Field.OTHER_DATE)]
@@ -82,7 +84,7 @@ class Layout:
                 f"No column of {name} is known to hold {wanted}. It has: {has}.",
                 "--field COLUMN=id or --field COLUMN=text",
             )
-        if doubtful := self.dates()[1]:
+        if doubtful := self.dates[1]:
             raise Undecided(
                 f"The date {doubtful[:40]!r} in {name} can be read with the day or the month first, "
                 "and its other dates do not settle it.",

@@ -5,9 +5,13 @@ import json
 import re
 from collections import deque
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from datetime import datetime, time
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import orjson
 
 from tarapp.domain.errors import TarappError
 from tarapp.loadfile.encoding import encoding_of
@@ -135,8 +139,10 @@ def sheet(path: Path) -> Iterator[Row]:
         yield Row(number, list(map(_cell, values)))
 
 
-def json_lines(path: Path, encoding: str) -> tuple[list[str], Callable[[], Iterator[Row]]]:
-    """Every key that any object has, and a way to read the rows."""
+@lru_cache(4)
+def json_lines(path: Path, _version: object) -> tuple[list[str], Callable[[], Iterator[Row]]]:
+    """Every key that any object has, and a way to read the rows. Finding the keys takes a pass, so it is kept."""
+    encoding = file_encoding(path)
 
     def objects() -> Iterator[tuple[int, Any]]:
         with path.open(encoding=encoding, errors="replace") as file:
@@ -162,14 +168,17 @@ def json_lines(path: Path, encoding: str) -> tuple[list[str], Callable[[], Itera
 
 
 def _json(text: str) -> Any:
-    try:
-        # Not orjson, which refuses the NaN, the raw tabs and the half emoji that exports hold.
+    with suppress(orjson.JSONDecodeError):
+        return orjson.loads(text)
+    try:  # orjson refuses the NaN, the raw tabs and the half emoji that exports hold
         return json.loads(_LAST_COMMA.sub("}", text), strict=False, parse_constant=lambda _: None)
     except (ValueError, RecursionError):
         return text
 
 
 def _cell(value: object) -> str:
+    if isinstance(value, str) and value.isascii():
+        return value.strip()
     if isinstance(value, list):
         return "; ".join(map(_cell, value))
     if isinstance(value, dict):

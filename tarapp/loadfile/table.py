@@ -67,7 +67,7 @@ def read_table(path: Path, known: Iterable[str] = (), header: bool = True) -> Ta
     if start.startswith(WORKBOOK):
         readings = [partial(sheet, path)]
     elif path.suffix.lower() in (".jsonl", ".ndjson", ".json"):
-        records = json_lines(path, file_encoding(path))
+        records = json_lines(path, (path.stat().st_size, path.stat().st_mtime_ns))
         return Table(path, records[0], 0, records[1])
     else:
         encoding = file_encoding(path)

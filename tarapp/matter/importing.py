@@ -76,7 +76,7 @@ def import_sources(
         numbers = []
         for source, found in layouts.items():  # all are listed first, so that a cancelled one can be resumed
             path = printable(str(source.resolve()))
-            numbers.append(begin_source(matter.store, path, intake.custodian or "", found))
+            numbers.append(begin_source(matter.store, path, intake.custodian or "", list(map(asdict, found))))
             matter.announce(SOURCES)
             intake.total += count_files(source) if source.is_dir() else not found
             yield Progress("Looking through the sources", intake.total)

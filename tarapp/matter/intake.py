@@ -27,7 +27,7 @@ from tarapp.store.intake import Arrival, load_seen, save_arrivals
 
 T = TypeVar("T")
 _TASK_ENTRIES, _TASK_BYTES = 200, 2 << 20
-_BATCH_ENTRIES, _BATCH_BYTES = 1000, 16 << 20
+_BATCH_ENTRIES, _BATCH_BYTES, _BATCH_SECONDS = 1000, 16 << 20, 2
 _WHILE_CODING = 20  # batches shrink by this much, so that no call waits
 _AHEAD_BYTES = 128 << 20
 _TRIES = 20  # attachments of one family that may each crash a worker
@@ -44,7 +44,7 @@ class Intake:
         self._matter, self._workers, self._passwords = matter, workers, passwords
         self._batch: list[Arrival] = []
         self._batch_bytes = 0
-        self._next_news = 0.0
+        self._saved, self._next_news = time.monotonic(), 0.0
 
     @property
     def progress(self) -> Progress:
@@ -166,11 +166,13 @@ class Intake:
         # The store takes any event for a call, even the one that made the matter.
         coding = self._matter.store.someone_is_coding and self._matter.ledger.of_kind(CALL)
         shrink = _WHILE_CODING if coding else 1
-        if len(self._batch) * shrink >= _BATCH_ENTRIES or self._batch_bytes * shrink >= _BATCH_BYTES:
+        full = len(self._batch) * shrink >= _BATCH_ENTRIES or self._batch_bytes * shrink >= _BATCH_BYTES
+        if full or time.monotonic() > self._saved + _BATCH_SECONDS:
             self.flush()
 
     def flush(self) -> None:
         batch, self._batch, self._batch_bytes = self._batch, [], 0
+        self._saved = time.monotonic()
         if batch:
             self.counts += save_arrivals(self._matter.store, self.source, self.custodian, batch, features.VERSION)
             if time.monotonic() > self._next_news:

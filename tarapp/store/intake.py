@@ -3,9 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from typing import Any, NamedTuple
 
 import orjson
+from sqlite_utils import Database
 
 from tarapp.domain.items import Disposition, Extraction
 from tarapp.store.connection import Store
@@ -19,13 +21,11 @@ _COLUMNS = (
 )
 _PLACE = ("number", "key", "parent", "family", "source_id", "source_path", "size", "original", "images")
 _NAMES, _VALUES = ", ".join(_PLACE + _COLUMNS), ", ".join("?" * len(_PLACE + _COLUMNS))
-_ADD_DOCUMENT = f"INSERT INTO documents ({_NAMES}) VALUES ({_VALUES})"
 _FILL_STUB = f"UPDATE documents SET stub = 0, ({_NAMES}) = ({_VALUES}) WHERE number = ?1"
-_ADD_ITEM = """INSERT INTO items (disposition, document, inside, source, detail, custodian, source_id, source_path)
-               VALUES (?, ?, ?, ?, ?, ?, ?, ?)"""
-_ADD_CHUNK = "INSERT OR IGNORE INTO originals VALUES (?, ?, ?)"
+_ADD_ITEMS = "INSERT INTO items (disposition, document, inside, source, detail, custodian, source_id, source_path)"
+_ADD_CHUNKS = "INSERT OR IGNORE INTO originals"
 _ADD_MARKS = "INSERT OR IGNORE INTO seen SELECT value, ?, ? FROM json_each(?)"
-_CHUNKS_AT_ONCE = 4
+_CHUNKS_AT_ONCE, _ROWS_AT_ONCE = 4, 50
 _JOURNAL_PAGES = 8000
 _PURGED, _TAKEN_BACK = 1, 2  # kinds of stub
 
@@ -100,6 +100,8 @@ def in_bulk(store: Store) -> Iterator[None]:
     with store.exclusive() as db:
         [(usual,)] = db.execute("PRAGMA wal_autocheckpoint").fetchall()
         db.execute(f"PRAGMA wal_autocheckpoint = {_JOURNAL_PAGES}").fetchall()
+    with store.write() as db:  # a whole batch then makes one segment of the search index, and few are merged
+        db.execute("INSERT INTO words (words, rank) VALUES ('hashsize', ?)", [32 << 20])
     try:
         yield
     finally:
@@ -163,8 +165,16 @@ def save_revision(
                 [custodians[0], number],
             )
             further = [("", number, None, source, "", name, source_id, source_path) for name in custodians[1:]]
-            db.conn.executemany(_ADD_ITEM, further)
+            _insert(db, _ADD_ITEMS, further)
     return batch.counts
+
+
+def _insert(db: Database, into: str, rows: Sequence[tuple[Any, ...]]) -> None:
+    """Many rows to a statement: each statement keeps its own journal, and gives up the interpreter."""
+    for start in range(0, len(rows), _ROWS_AT_ONCE):
+        some = rows[start : start + _ROWS_AT_ONCE]
+        values = ",".join([f"({','.join('?' * len(some[0]))})"] * len(some))
+        db.execute(f"{into} VALUES {values}", list(chain.from_iterable(some)))
 
 
 class _Batch:
@@ -221,18 +231,18 @@ class _Batch:
             rows = [(digest, at, chunk) for at, chunk in enumerate(self._originals.pop(digest))]
             for start in range(0, len(rows), _CHUNKS_AT_ONCE):
                 with self._store.write() as db:
-                    db.conn.executemany(_ADD_CHUNK, rows[start : start + _CHUNKS_AT_ONCE])
+                    _insert(db, _ADD_CHUNKS, rows[start : start + _CHUNKS_AT_ONCE])
 
     def save(self, version: int) -> None:
-        chunks = ((digest, at, chunk) for digest, all_ in self._originals.items() for at, chunk in enumerate(all_))
+        chunks = [(digest, at, chunk) for digest, all_ in self._originals.items() for at, chunk in enumerate(all_)]
         with self._store.write() as db:
-            db.conn.executemany(_ADD_CHUNK, chunks)
-            db.conn.executemany(_ADD_DOCUMENT, (row for row in self._documents if row[1] not in self._vacant))
+            _insert(db, _ADD_CHUNKS, chunks)
+            _insert(
+                db, f"INSERT INTO documents ({_NAMES})", [row for row in self._documents if row[1] not in self._vacant]
+            )
             db.conn.executemany(_FILL_STUB, (row for row in self._documents if row[1] in self._vacant))
-            db.conn.executemany(_ADD_ITEM, self._items)
+            _insert(db, _ADD_ITEMS, self._items)
             if self._bodies:
-                db.conn.executemany(
-                    "INSERT OR REPLACE INTO texts VALUES (?, ?)", ((n, body.text) for n, body in self._bodies)
-                )
+                _insert(db, "INSERT OR REPLACE INTO texts", [(number, body.text) for number, body in self._bodies])
                 save_features(self._store, version, ((number, body.features) for number, body in self._bodies))
                 save_index(self._store, ((number, body.words) for number, body in self._bodies))

@@ -53,7 +53,7 @@ def main():
         kills = 0
         for _ in range(options.kills):
             process = start(killed, options.sources)
-            time.sleep(random.uniform(0.2, 1 + 2 * seconds / options.kills))
+            time.sleep(random.uniform(0, seconds / 2))
             if process.poll() is None:
                 process.kill()
                 kills += 1

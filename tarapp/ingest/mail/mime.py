@@ -23,6 +23,7 @@ KINDS = {"urn:content-classes:appointment": Kind.CALENDAR, "urn:content-classes:
 MISSING = "X-Content-Missing"  # on a part that an Outlook store names but does not hold
 _PREAMBLE = re.compile(rb"(?:\xef\xbb\xbf)?\s{0,99}(?:>?From [^\n]*\n|\d+ *\n)?")  # of an MBOX, or Apple Mail
 _UNFOLDED = re.compile(rb"\n(?![ \t]|[!-9;-~]+:|\Z)")
+_UNUSED = re.compile(rb"\n(?:X-(?!From|To|Gmail|Content)|DKIM|ARC-|M[Ii][Mm][Ee]-).*(?:\n[ \t].*)*")
 _END_OF_HEAD = re.compile(rb"\n\r*\n")
 _FIRST_FIELD = re.compile(rb"[!-9;-~]+[ \t]*:")
 _USUAL = re.compile(rb"(?im)^(from|to|cc|subject|date|message-id|received|mime-version|return-path|content-type) ?:")
@@ -107,11 +108,13 @@ _PARSER = BytesParser(_Part, policy=_Policy())
 
 
 def _parse(data: bytes) -> Any:
-    """The parser goes line by line, so it is given a body only if that has parts."""
+    """The parser goes line by line, so it is spared the headers that go unused, and a body that has no parts."""
     start = _start(data)
     if end := _END_OF_HEAD.search(data, start):
         head = data[start : end.start() + 1]
-        message = _PARSER.parsebytes(head, headersonly=True) if b"multipart" not in head.lower() else None
+        message = (
+            _PARSER.parsebytes(_UNUSED.sub(b"", head), headersonly=True) if b"multipart" not in head.lower() else None
+        )
         if message is not None and not message.get_payload():
             message.set_payload(data[end.end() :].decode("ascii", "surrogateescape"))
             return message
