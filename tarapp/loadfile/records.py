@@ -116,7 +116,9 @@ def _concordance(line: str, lines: _Lines, separator: str) -> list[str]:
             cells += ["".join(open_cell), *rest[:-1]]
             open_cell = rest[-1:]
     cells.append("".join(open_cell).rstrip())
-    return [cell.removeprefix(QUOTE).removesuffix(QUOTE).replace(NEWLINE, "\n") for cell in cells]
+    return [
+        cell.removeprefix(QUOTE).removesuffix(QUOTE).replace(QUOTE * 2, QUOTE).replace(NEWLINE, "\n") for cell in cells
+    ]
 
 
 def _closes(pieces: list[str]) -> bool:
