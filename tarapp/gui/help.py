@@ -11,7 +11,11 @@ from tarapp.domain.resources import MANUAL
 from tarapp.gui.theme import theme
 from tarapp.gui.widgets import column, row
 
-_FIRST = "review.md"
+# In the order of the work. Reference pages follow, by title.
+_FIRST = (
+    *("review", "collecting", "searching", "validation", "privilege", "redaction", "production", "teams", "backups"),
+    *("security", "demo", "lab"),
+)
 
 
 def show_help(window: QWidget, page: str = "") -> None:
@@ -26,11 +30,15 @@ def _title(text: str) -> str:
     return text.partition("\n")[0].lstrip("# ")
 
 
+def _place(name: str) -> int:
+    return (*_FIRST, Path(name).stem).index(Path(name).stem)
+
+
 class Manual(QDialog):
     def __init__(self, parent: QWidget):
         super().__init__(parent)
         texts = {path.name: path.read_text("utf-8") for path in MANUAL.glob("*.md")}
-        self._texts = dict(sorted(texts.items(), key=lambda page: (page[0] != _FIRST, _title(page[1]))))
+        self._texts = dict(sorted(texts.items(), key=lambda page: (_place(page[0]), _title(page[1]))))
         self.search = QLineEdit(placeholderText="Search the manual", clearButtonEnabled=True)
         self.search.setAccessibleName("Search the manual")
         self.search.setFixedWidth(260)

@@ -1,4 +1,5 @@
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QPushButton, QRadioButton
 
 from tarapp.domain.jobs import finish
@@ -145,4 +146,4 @@ def test_the_manual_is_searched_offline(user):
     manual = user.dialog(Manual)
     manual.search.setText("double-coded")
     assert manual.page.textCursor().selectedText().lower() == "double-coded"
-    assert manual.contents.isRowHidden(list(manual._texts).index("architecture.md"))
+    assert manual.contents.findItems("Installing", Qt.MatchFlag.MatchExactly)[0].isHidden()
