@@ -11,7 +11,7 @@ from tarapp.ingest.entries import Entry, Record, Span, StoredMessage, Unread, ma
 from tarapp.ingest.families import Member, Opener, failed, key_of
 from tarapp.ingest.mail.mbox import unquote
 from tarapp.ingest.records import open_record
-from tarapp.ingest.workers import Failure
+from tarapp.ingest.workers import Failure, Staged
 from tarapp.learn.features import featurise
 from tarapp.store.contents import pack_original, pack_text
 from tarapp.store.index import index_entry
@@ -28,24 +28,36 @@ class Task(NamedTuple):
     key: str = ""  # of the document that is being read again
 
 
-def draft_entry(task: Task) -> Arrival | None:
-    """None for a container, which the caller lists."""
+class _Opened(NamedTuple):
+    entry: Entry
+    members: list[Member]
+    images: bytes | None = None
+
+
+def _open(task: Task) -> _Opened | Arrival | None:
     entry, content = task.entry, task.entry.content
     opener = Opener(task.passwords, task.failures)
     if isinstance(content, Record):
-        members, images = open_record(content, opener)
-        drafts = [draft(member) for member in members]
-        drafts[0] = drafts[0]._replace(images=pack_original(images) if images else None)
-        return Arrival(entry.source_id, entry.source_path, content.custodians, mark_of(content.key), 0, drafts)
+        return _Opened(entry, *open_record(content, opener))
     try:
         data = _content(entry.name, content, whole=bool(task.key))
     except OSError as error:
         entry, data = entry._replace(stamp=0), Unread(Problem.MISSING, f"{error.strerror or error}.")
     if isinstance(data, Unread):
         return unread(entry, Extraction(Kind.OTHER, problem=data.problem, detail=data.detail))
-    if data is None:
-        return None
-    return _arrival(entry, [draft(member) for member in opener.family(entry.name, data, task.key)])
+    return None if data is None else _Opened(entry, opener.family(entry.name, data, task.key))
+
+
+def _pack(opened: _Opened | Arrival | None) -> Arrival | None:
+    if not isinstance(opened, _Opened):
+        return opened
+    drafts = [draft(member) for member in opened.members]
+    if opened.images:
+        drafts[0] = drafts[0]._replace(images=pack_original(opened.images))
+    return _arrival(opened.entry, drafts)
+
+
+draft_entry = Staged(_open, _pack)  # gives None for a container, which the caller lists
 
 
 def _content(name: str, content: Span | StoredMessage | Unread, whole: bool) -> bytes | Unread | None:
@@ -82,8 +94,7 @@ def crashed(entry: Entry, failure: Failure) -> Arrival:
     content = entry.content
     if isinstance(content, Record):
         found = replace(failed(failure), header=content.header, fields=content.fields)
-        member = Member(content.key, content.parent, "", content.file_name, None, found)
-        return Arrival(entry.source_id, entry.source_path, content.custodians, mark_of(content.key), 0, [draft(member)])
+        return _arrival(entry, [draft(Member(content.key, content.parent, "", content.file_name, None, found))])
     return unread(entry, failed(failure), kept(entry))
 
 
@@ -100,7 +111,9 @@ def kept(entry: Entry) -> bytes | None:
 
 
 def _arrival(entry: Entry, drafts: list[Draft]) -> Arrival:
-    first = drafts[0]
+    first, row = drafts[0], entry.content
+    if isinstance(row, Record):  # it is the same row wherever its file lies
+        return Arrival(entry.source_id, entry.source_path, row.custodians, mark_of(row.key), 0, drafts)
     identity = mark_of(entry.source_path, first.original[0] if first.original else bool(first.body))
     return Arrival(entry.source_id, entry.source_path, (entry.custodian,), identity, entry.stamp, drafts)
 

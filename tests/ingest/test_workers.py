@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from tarapp.ingest.workers import Failure, Workers
+from tarapp.ingest.workers import Failure, Staged, Workers
 
 
 def test_results_keep_their_order_and_an_error_costs_one_task():
@@ -12,6 +12,12 @@ def test_results_keep_their_order_and_an_error_costs_one_task():
         results = list(workers.map(int, ["1", "two", *map(str, range(3, 40))], batch=3))
     assert isinstance(results.pop(1), Failure)
     assert results == [1, *range(3, 40)]
+
+
+def test_either_half_of_a_staged_task_may_fail():
+    with Workers(1) as workers:
+        results = list(workers.map(Staged(int, chr), ["65", "x", "-1", "66"], batch=4))
+    assert [result if isinstance(result, str) else None for result in results] == ["A", None, None, "B"]
 
 
 def test_a_hang_costs_one_task_of_its_batch():
