@@ -10,6 +10,7 @@ from tarapp.domain.documents import Document
 from tarapp.domain.errors import TarappError
 from tarapp.domain.items import Kind, Problem
 from tarapp.domain.jobs import Job, Progress
+from tarapp.matter.copies import enclosing_sequestered
 from tarapp.matter.matter import Matter
 from tarapp.matter.pages import passwords
 from tarapp.matter.reading import QUICK_MAIL
@@ -68,6 +69,8 @@ def file_name_of(document: Document) -> str:
 
 
 def save_original(matter: Matter, document: Document, path: Path) -> None:
+    if not matter.coding.visible[document.number] or document.number in enclosing_sequestered(matter):
+        raise TarappError("This original holds a sequestered document. Restore that first.")
     if path.resolve() == matter.path:
         raise TarappError("That is the matter's own file. Choose another name.")
     with whole_or_nothing(path) as unfinished:

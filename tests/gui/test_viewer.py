@@ -8,6 +8,7 @@ from PySide6.QtGui import QDesktopServices
 
 from tarapp.domain.errors import TarappError
 from tarapp.domain.jobs import finish
+from tarapp.matter.coding import SEQUESTERED
 from tarapp.matter.importing import import_sources
 from tarapp.matter.originals import set_out
 from tarapp.matter.searching import find, highlighter
@@ -122,6 +123,13 @@ def test_the_original_is_saved_exactly_and_opened_only_after_a_warning(user, mat
     assert not opened
     user.confirm()
     assert opened[0].name.endswith(".bat.txt") and opened[0].is_relative_to(matter.scratch)
+
+
+def test_an_original_that_holds_a_sequestered_attachment_stays_in(matter, add_mail):
+    add_mail(matter, [{"body": "See attached", "attachments": {"advice.txt": b"Privileged advice"}}])
+    matter.mark(SEQUESTERED, [2], True)
+    with pytest.raises(TarappError, match="sequestered"):
+        set_out(matter, matter.document(1))
 
 
 def test_a_program_is_never_opened(matter, show):
