@@ -1,4 +1,4 @@
-"""Learns from the calls so far, and scores every document. docs/learning.md gives the reasons for each choice."""
+"""Learns from the calls so far, and scores every document. docs/learning.md describes the method."""
 
 import threading
 from collections.abc import Sequence

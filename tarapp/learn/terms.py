@@ -26,7 +26,7 @@ _BITS = (32 - FORM_BITS, 21, 23, 20, 20)
 _FIRST_SLOT = np.cumsum([0, *(1 << bits for bits in _BITS)])
 SLOTS = int(_FIRST_SLOT[-1])
 _HEAD = 4  # the numbers that `Features.pack` writes before the codes
-_DETAIL_WITHIN = 500  # words; further on, forms and phrases cost more memory than they are worth
+_DETAIL_WITHIN = 250  # words; further on, forms and phrases cost more memory than they are worth
 _OPENING, _LEAST_WEIGHT = 100, 0.3  # a word's weight falls from 1, and is halfway down after this many words
 _UNORDERED_WEIGHT = 0.6
 
