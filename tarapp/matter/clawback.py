@@ -17,7 +17,7 @@ from tarapp.matter.matter import Matter
 from tarapp.matter.production import volume_folder
 from tarapp.matter.removal import quoters
 from tarapp.matter.volume_files import volume_files
-from tarapp.output.report import Bullets, Heading, Paragraph, Report, Table
+from tarapp.output.report import Block, Bullets, Heading, Paragraph, Report, Table
 from tarapp.output.volume import Task, write_document
 from tarapp.store.purging import parents
 
@@ -71,7 +71,7 @@ def lift(matter: Matter, numbers: Iterable[int]) -> None:
 
 def _entries(matter: Matter, numbers: Iterable[int]) -> list[tuple[Volume, Produced]]:
     wanted = matter.catalogue.mask(numbers)
-    found = ((it, it.entry(at)) for it in volumes(matter) for at in wanted[it.numbers].nonzero()[0])
+    found = ((it, it.entry(at)) for it in volumes(matter) for at in wanted[it.numbers].nonzero()[0].tolist())
     return [(volume, entry) for volume, entry in found if entry.treatment is not Treatment.WITHHELD]
 
 
@@ -87,6 +87,9 @@ def _notice(matter: Matter, name: str, replaced: Sequence[Produced], natives: Se
         "copy, and load the slip sheets in this folder in their place."
     )
     embedded = Heading("Native files to destroy"), Paragraph("Each of these embeds a document that is clawed back.")
-    blocks = [Paragraph(request), Table(["Volume", "First Bates number", "Last Bates number", "Pages"], rows)]
-    more = [*embedded, Bullets([entry.first_bates for entry in natives])] if natives else []
+    blocks: list[Block] = [
+        Paragraph(request),
+        Table(["Volume", "First Bates number", "Last Bates number", "Pages"], rows),
+    ]
+    more: list[Block] = [*embedded, Bullets([entry.first_bates for entry in natives])] if natives else []
     return Report(f"Replacement slip sheets {name}", f"{datetime.now(matter.time_zone):%Y-%m-%d}", [*blocks, *more])

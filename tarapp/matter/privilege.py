@@ -215,7 +215,7 @@ class PrivilegeQueue(Queue):
 
     def priority(self, catalogue: Catalogue) -> NDArray[Any]:
         going = catalogue.with_families(catalogue.fit(self.matter.coding.responsive))
-        priority = np.fmax(self.matter.part(PrivilegeLearner).scores(catalogue), 0) + 2 * going
+        priority: NDArray[Any] = np.fmax(self.matter.part(PrivilegeLearner).scores(catalogue), 0) + 2 * going
         for at, number in enumerate(self._skipped, 1):
             priority[number] = -at
         return priority

@@ -91,7 +91,7 @@ def privilege_log(matter: Matter) -> Job[Log]:
         telling = protection.withheld | protection.redacted
         telling[volume.where(Treatment.WITHHELD, Treatment.REDACTED)] = True
         telling[list(history)] = True
-        for entry in map(volume.entry, np.flatnonzero(telling[volume.numbers])):
+        for entry in map(volume.entry, np.flatnonzero(telling[volume.numbers]).tolist()):
             history.setdefault(entry.number, []).append(entry)
     slipped = coding.catalogue.mask(history)
     numbers = np.flatnonzero(

@@ -151,8 +151,16 @@ def planning(matter: Matter, specification: Specification) -> Job[Plan]:
     numbers = np.flatnonzero(due)
     tag = specification.native_tag
     return Plan(
-        *(specification, protection, numbers[catalogue.families[numbers].argsort(kind="stable")], chosen),
-        *(np.flatnonzero(left_out), int(np.count_nonzero(whole & ~left_out & ~due))),
-        _tagged(matter, coding, tag) if tag else np.zeros(catalogue.size, bool),
-        *(volume, numbering, first, profile, model),
+        specification,
+        protection,
+        numbers=numbers[catalogue.families[numbers].argsort(kind="stable")],
+        chosen=chosen,
+        left_out=np.flatnonzero(left_out),
+        before=int(np.count_nonzero(whole & ~left_out & ~due)),
+        natively=_tagged(matter, coding, tag) if tag else np.zeros(catalogue.size, bool),
+        volume=volume,
+        numbering=numbering,
+        first=first,
+        profile=profile,
+        model=model,
     )

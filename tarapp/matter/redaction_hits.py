@@ -87,7 +87,8 @@ def _spans(text: str, terms: Sequence[str], patterns: Sequence[str], is_name: bo
 
 def redacting_hits(matter: Matter, hits: Sequence[Hit], reason: str) -> Job[Outcome]:
     """All or nothing, as one action for undo."""
-    reason, wanted, made = checked_reason(reason), defaultdict(list), {}
+    reason, wanted = checked_reason(reason), defaultdict(list)
+    made: dict[int, Redactions] = {}
     for hit in hits:
         wanted[hit.number].append(hit.words)
     for number, terms in wanted.items():

@@ -15,9 +15,9 @@ from tarapp.domain.redactions import Redaction
 from tarapp.matter.backups import Backups
 from tarapp.matter.bates import volumes
 from tarapp.matter.coding import NOTE, SEQUESTERED
-from tarapp.matter.copies import copies_holding
+from tarapp.matter.copies import copies_holding, holders_of
 from tarapp.matter.duplicates import quoting
-from tarapp.matter.families import ancestors, attachment_field, with_descendants
+from tarapp.matter.families import attachment_field, with_descendants
 from tarapp.matter.matter import Matter
 from tarapp.search.quotes import own_text
 from tarapp.store import purging
@@ -122,11 +122,8 @@ def plan_import_purge(matter: Matter, source_id: int) -> Purge:
 
 def _plan(matter: Matter, numbers: list[int]) -> Purge:
     matter.require_whole("Purging")
-    erased = set(numbers)
-    archives = [archive for archive, files in purging.opened_archives(matter.store).items() if files & erased]
-    holders = {*archives, *ancestors([*numbers, *archives], purging.parents(matter.store))} - erased
     sent = [f"Volume {it.name}: {it.facts['folder']}" for it in volumes(matter) if np.isin(it.numbers, numbers).any()]
-    return Purge(numbers, sorted(holders), [*copies_holding(matter, numbers), *sent])
+    return Purge(numbers, sorted(holders_of(matter, numbers)), [*copies_holding(matter, numbers), *sent])
 
 
 def purge(matter: Matter, plan: Purge, reason: str = "") -> Job[None]:

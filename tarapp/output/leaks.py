@@ -107,7 +107,7 @@ class LeakFinder:
         return np.concatenate([np.zeros(0, np.uint64), *arrays])
 
     def _hashed(self, texts: Iterable[Sequence[str]]) -> Hashes:
-        found = []
+        found: list[Hashes] = []
         for said in filter(None, texts):
             self._lengths.add(length := min(len(said), RUN))
             found += _runs(said, [length])

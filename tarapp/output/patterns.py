@@ -45,7 +45,8 @@ _RULES = {
     "account": [
         _Rule(rf"{_START}(\d{{4}}(?:[- ]?\d{{4}}){{3}}|\d{{4}}[- ]?\d{{6}}[- ]?\d{{5}}){_END}", _is_card),
         _Rule(
-            r"\b((?-i:[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){3,7}(?: ?[A-Z\d]{1,3})?))\b", lambda hit: hit[-4:].strip().isdigit()
+            r"\b((?-i:[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){3,7}(?: ?[A-Z\d]{1,3})?))\b",
+            lambda hit: sum(map(str.isdigit, hit)) >= 10,
         ),
         _Rule(
             r"\b(?:account|acct?|a/c|routing|aba|iban|card|visa|mastercard|amex|policy|loan|checking|savings)\b"

@@ -115,12 +115,13 @@ def _qt_image(picture: Image.Image) -> QImage:
 def write_image(sheet: Sheet, bates: str, legend: str, stem: Path) -> Path:
     """Group 4 TIFF, or JPEG for a page in colour."""
     stamped = _Stamped(sheet, bates, legend)
+    width = stamped.width + -stamped.width % 8  # Qt copies any other width bit by bit, at three times the cost
     if sheet.picture:
-        canvas = Image.new(sheet.picture.mode, (stamped.width, stamped.height), "white")
+        canvas = Image.new(sheet.picture.mode, (width, stamped.height), "white")
         canvas.paste(sheet.picture)
         image = _qt_image(canvas)
     else:
-        image = QImage(stamped.width, stamped.height, QImage.Format.Format_Mono)
+        image = QImage(width, stamped.height, QImage.Format.Format_Mono)
         image.setColorTable([0xFFFFFFFF, 0xFF000000])
         image.fill(0)
     with QPainter(image) as painter:

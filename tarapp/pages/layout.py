@@ -101,6 +101,7 @@ class TextPages(Pages):
         face, words = self._font(), []
         for at, (line, start) in enumerate(self._offsets(index)):
             top, bottom = (_TOP + at * _LINE) / HEIGHT, (_TOP + (at + 1) * _LINE) / HEIGHT
+            bottom += 0 if line.text.isascii() else 6 / HEIGHT  # Arabic reaches below the line
             if line.label:
                 box = Box(_MARGIN / WIDTH, top, (_MARGIN + _LABEL - 20) / WIDTH, bottom)
                 words.append(Word(start - len(line.label) - 1, start - 1, box))

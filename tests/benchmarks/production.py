@@ -3,6 +3,7 @@
     python tests/benchmarks/production.py MATTER [--count 10000] [--format pdf] [--format tiff]
 
 MATTER holds the Enron mail: `tarapp import MATTER maildir`. It is copied first, and is left as it was.
+If it has responsive documents already, those are produced.
 """
 
 import argparse
@@ -62,7 +63,8 @@ def main():
     arguments = parser.parse_args()
     overrides = {concern: "Benchmark" for concern in Concern if concern.can_be_overridden}
     with tempfile.TemporaryDirectory() as name, Matter.open(Path(shutil.copy(arguments.matter, name))) as matter:
-        prepare(matter, arguments.count)
+        if not matter.coding.responsive.any():
+            prepare(matter, arguments.count)
         for kind in arguments.format or Format:
             watch, specification = Watch(), Specification("ABC", Choice(again=True), kind, legend="CONFIDENTIAL")
             start = time.perf_counter()

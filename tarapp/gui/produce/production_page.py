@@ -109,7 +109,7 @@ class ProductionPage(View):
             self._options,
             prefix=self.prefix.text(),
             choice=choice,
-            format=list(Format)[self.format.currentIndex()],  # type: ignore[arg-type]
+            format=list(Format)[self.format.currentIndex()],
             legend=self.legend.currentText(),
             profile=self.profile.currentText() or self._options.profile,
         )

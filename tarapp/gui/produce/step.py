@@ -1,5 +1,6 @@
 """The last step: hold back what is privileged, and hand over the rest."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QTabWidget
@@ -32,9 +33,9 @@ class ProduceStep(View):
         if not self.matter.assigned_to:  # a reviewer's copy lacks the documents to produce from
             pages |= {"New volume": self.production, "Volumes": self.volumes, "Privilege log": self.log}
             pages |= {"Take out": self.removal}
-        for view in (self.production, self.volumes, self.log, self.removal):
-            view.setParent(self)
-            view.hide()
+        for part in (self.production, self.volumes, self.log, self.removal):
+            part.setParent(self)
+            part.hide()
         for (name, view), key in zip(pages.items(), ("S", "R", "", "V", "L", "T"), strict=False):
             self.tabs.addTab(view, name)
             session.action("Produce", name, f"Ctrl+Shift+P, {key}" if key else "Ctrl+P", partial(self.go, view))
@@ -60,7 +61,7 @@ class ProduceStep(View):
 
         def save() -> None:
             text = checked_legend(legend.currentText())
-            numbers = (lambda: [number]) if number else picker.finder(self.matter)
+            numbers: Callable[[], list[int]] = (lambda: [number]) if number else picker.finder(self.matter)
             self.session.tasks.write(
                 lambda: set_legend(self.matter, numbers(), text), lambda _: self.session.say("The legend is saved.")
             )
