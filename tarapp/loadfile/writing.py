@@ -11,7 +11,7 @@ _CONTROL = re.compile("[\x00-\x1f]")
 
 
 def dat_line(cells: Iterable[str]) -> str:
-    """The quote character is also an Icelandic letter, so it is doubled inside a value."""
+    """The quote is also an Icelandic letter, so it is doubled inside a value."""
     plain = (_CONTROL.sub(" ", _BREAK.sub(NEWLINE, cell)).replace(QUOTE, QUOTE * 2) for cell in cells)
     return SEPARATOR.join(f"{QUOTE}{cell}{QUOTE}" for cell in plain) + "\r\n"
 

@@ -27,6 +27,7 @@ from tarapp.matter.printing import MESSAGES, picture_source
 from tarapp.matter.production_checks import Concern, Finding, Stopped, checking, decide
 from tarapp.matter.production_plan import Plan, Specification, planning
 from tarapp.matter.protection import LEGEND, Protection, checked_legend
+from tarapp.matter.validation.subjects import freeze_scores
 from tarapp.matter.volume_check import inspecting
 from tarapp.matter.volume_files import UNFINISHED, VolumeFiles, described, volume_files
 from tarapp.output.report import Facts, Heading, Paragraph, Report, Table
@@ -123,6 +124,8 @@ def _record(matter: Matter, plan: Plan, facts: Mapping[str, Any], files: VolumeF
             raise TarappError("A document was withheld or redacted while the volume was written. Produce it again.")
         if next_bates(matter, plan.numbering.prefix) > plan.first:
             raise TarappError("These Bates numbers were used while the volume was written. Produce it again.")
+        if plan.cut and plan.specification.choice.cutoff is not None:
+            freeze_scores(matter, plan.cut.label, plan.cut.scores)
         event = matter.ledger.append(PRODUCED, facts)
         try:
             files.finish()

@@ -1,7 +1,8 @@
 """Which documents a volume is to hold."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,11 +14,13 @@ from tarapp.domain.productions import Format, Numbering, Treatment
 from tarapp.matter.bates import CLAWED_BACK, next_bates, volumes
 from tarapp.matter.coding import TAG, Coding
 from tarapp.matter.field_profiles import STANDARD, Profile, profile_named
-from tarapp.matter.learning import Learner
 from tarapp.matter.marking import tag_names
 from tarapp.matter.matter import Matter
 from tarapp.matter.protection import Protection, checked_legend
 from tarapp.matter.searching import searching
+
+if TYPE_CHECKING:
+    from tarapp.matter.validation.subjects import Subject
 
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,29}")
 
@@ -31,6 +34,7 @@ class Choice:
     query: str = ""
     cutoff: float | None = None  # adds the uncoded documents that score at least this to the calls
     again: bool = False  # include families that earlier volumes hold
+    measured: bool = False  # adds the uncoded documents above the cutoff that was last recorded in Validate
 
 
 @dataclass(frozen=True)
@@ -60,7 +64,7 @@ class Plan:
     numbering: Numbering
     first: int
     profile: Profile
-    model: str = ""  # the version that a cutoff was applied to
+    cut: "Subject | None" = None  # the scores that a cutoff was applied to
 
     @property
     def going(self) -> Mask:
@@ -75,25 +79,35 @@ def _tagged(matter: Matter, coding: Coding, typed: str) -> Mask:
     raise TarappError(f"There is no tag {typed!r}.")
 
 
-def _choosing(matter: Matter, coding: Coding, choice: Choice) -> Job[tuple[Mask, str]]:
-    chosen, model = coding.visible.copy(), ""
-    if choice.calls or choice.cutoff is not None or not (choice.tag or choice.query):
+def _cut(matter: Matter, choice: Choice) -> "Subject":
+    from tarapp.matter.validation.cutoffs import measurements_of
+    from tarapp.matter.validation.subjects import model_subject
+
+    if choice.cutoff is None:
+        if not (recorded := measurements_of(matter)):
+            raise TarappError("No cutoff has been recorded in Validate.")
+        return recorded[-1].subject
+    if choice.measured:
+        raise TarappError("Give a cutoff, or use the one that was recorded in Validate, but not both.")
+    if not 0 <= choice.cutoff <= 1:
+        raise TarappError("A cutoff is a score from 0 to 1.")
+    return replace(model_subject(matter), cutoff=choice.cutoff)
+
+
+def _choosing(matter: Matter, coding: Coding, choice: Choice) -> Job[tuple[Mask, "Subject | None"]]:
+    chosen, cut = coding.visible.copy(), None
+    if choice.measured or choice.cutoff is not None:
+        yield Progress("Scoring the documents")
+        cut = _cut(matter, choice)
+    if choice.calls or cut or not (choice.tag or choice.query):
         called = np.any([coding.calls.where(call) for call in choice.calls or [Call.RESPONSIVE]], axis=0)
-        if choice.cutoff is not None:
-            if not 0 <= choice.cutoff <= 1:
-                raise TarappError("A cutoff is a score from 0 to 1.")
-            yield Progress("Scoring the documents")
-            if (ranking := matter.part(Learner).update()) is None:
-                raise TarappError("There are no scores to cut off yet. Code some documents first.")
-            called |= coding.unread & (coding.catalogue.fit(ranking.scores, np.nan) >= choice.cutoff)
-            model = ranking.version
-        chosen &= called
+        chosen &= called | (coding.unread & coding.catalogue.fit(cut.chosen)) if cut else called
     if choice.tag:
         chosen &= _tagged(matter, coding, choice.tag)
     if choice.query:
         found = coding.catalogue.fit((yield from searching(matter, choice.query)))
         chosen &= found & (coding.active | coding.responsive)
-    return chosen, model
+    return chosen, cut
 
 
 def _owed(matter: Matter, protection: Protection) -> Mask:
@@ -142,7 +156,7 @@ def planning(matter: Matter, specification: Specification) -> Job[Plan]:
     checked_legend(specification.legend)
     protection = Protection(matter)
     coding, catalogue = protection.coding, protection.coding.catalogue
-    chosen, model = yield from _choosing(matter, coding, specification.choice)
+    chosen, cut = yield from _choosing(matter, coding, specification.choice)
     whole = catalogue.with_families(chosen)
     left_out = whole & ~catalogue.with_families(whole & ~protection.withheld)
     due = whole & ~left_out
@@ -162,5 +176,5 @@ def planning(matter: Matter, specification: Specification) -> Job[Plan]:
         numbering=numbering,
         first=first,
         profile=profile,
-        model=model,
+        cut=cut,
     )

@@ -176,6 +176,7 @@ def finish_purges(matter: Matter) -> None:
     for leftover in matter.scratch.rglob("*"):  # such as an original that was opened in another program
         if leftover.is_file():
             leftover.unlink()
+    matter.remember("place", {})  # it holds the last search
     purging.scrub(store, matter.scratch)
     matter.part(Backups).start_afresh()
     matter.remember(_FINISHED, [event.hash for event in matter.ledger.of_kind(PURGED)])

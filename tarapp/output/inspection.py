@@ -36,6 +36,13 @@ class Reading:
     texts: list[str] = field(default_factory=list)
 
 
+class _Pdf(PdfPages):
+    def words(self, index: int) -> str:
+        """Without their boxes, which would take several times as long."""
+        with self._characters(index) as (_, characters):
+            return str(characters.get_text_range()).replace("\ufffe", "-")
+
+
 def read_back(expected: Expected) -> Reading:
     entry, reading = expected.entry, Reading()
     found: dict[str, list[Path]] = {"IMAGES": [], "TEXT": [], "NATIVES": []}
@@ -66,10 +73,10 @@ def read_back(expected: Expected) -> Reading:
 def _read_pdf(expected: Expected, paths: Sequence[Path], reading: Reading) -> int:
     if not paths:
         return 0
-    with PdfPages(paths[0].read_bytes()) as pages:
+    with _Pdf(paths[0].read_bytes()) as pages:
         texts = []
         for index in range(len(pages)):
-            text, bates = pages.survey(index)[0], expected.entry.numbering(expected.entry.first + index)
+            text, bates = pages.words(index), expected.entry.numbering(expected.entry.first + index)
             if bates not in "".join(text.split()):
                 reading.faults.append(f"Page {bates} is not stamped with its number.")
             texts.append(_unstamped(text, bates, expected.legends))

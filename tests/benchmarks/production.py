@@ -73,9 +73,8 @@ def main():
             print(f"{kind}: {made.documents:,} documents, {made.pages:,} pages, {size >> 20:,} MB in {seconds:.1f} s")
             print("  seconds:", {stage: round(spent, 1) for stage, spent in watch.seconds.items()})
             print("  MB held in each quarter of the writing:", list(watch.memory.values()))
-            shutil.rmtree(made.folder)
         stops = [(it.payload["concern"], len(set(it.payload["documents"]))) for it in matter.ledger.of_kind(DECISION)]
-        print("Documents that the checks stopped for:", stops)
+        print("Documents that the checks stopped for:", stops, flush=True)
 
 
 if __name__ == "__main__":

@@ -25,7 +25,7 @@ def drag(user, view, box):
 def test_redacting_by_hand_and_releasing(user, matter, add_mail):
     add_mail(matter, ["Offer four million at most."])
     set_privileged(matter, 1, True)
-    editor = user.open(matter, "Produce").editor
+    editor = user.open(matter, "Produce").tabs.editor
     user.window.session.open_document(1)
     user.settle()
     user.press("X")
@@ -56,7 +56,7 @@ def test_redacting_by_hand_and_releasing(user, matter, add_mail):
 def test_only_the_ticked_hits_are_redacted(user, matter, add_mail):
     add_mail(matter, ["Call 713-555-0100.", "Call 713-555-0199."])
     responsive(matter)
-    page = user.open(matter, "Produce").redaction
+    page = user.open(matter, "Produce").tabs.redaction
     page.patterns["phone"].setChecked(True)
     page.find_hits()
     user.settle()
@@ -69,7 +69,7 @@ def test_only_the_ticked_hits_are_redacted(user, matter, add_mail):
 def test_from_the_privilege_list_to_a_volume_and_its_log(user, matter, add_mail, tmp_path):
     add_mail(matter, [{"from": "roe@law.example", "body": "Advice"}, {"to": "roe@law.example", "body": "Lunch?"}])
     responsive(matter)
-    step = user.open(matter, "Produce")
+    step = user.open(matter, "Produce").tabs
     step.privilege.add()
     user.dialog().findChild(QPlainTextEdit).setPlainText("law.example")
     user.confirm()

@@ -25,6 +25,7 @@ _OVERRIDES = [concern.value for concern in Concern if concern.can_be_overridden]
 @click.option("--tag", default="", help="Only documents with this tag.")
 @click.option("--query", default="", help="Only documents that this search finds.")
 @click.option("--cutoff", type=float, help="Add the uncoded documents that score at least this.")
+@click.option("--measured", is_flag=True, help="Add the uncoded ones above the cutoff last recorded in Validate.")
 @click.option("--again", is_flag=True, help="Include families that earlier volumes hold.")
 @click.option("--digits", default=7, help="The width of a new series of Bates numbers.")
 @click.option("--start", type=int, help="The first Bates number. Default: the next free one.")
@@ -42,7 +43,9 @@ def command(path: Path, folder: Path, kind: str, check: bool, as_json: bool, **o
     overrides = dict.fromkeys(map(Concern, options.pop("overrides")), reason := options.pop("reason"))
     if overrides and not reason.strip():
         raise TarappError("--override needs --reason, which is kept in the matter's record.")
-    choice = Choice(tuple(map(Call, options.pop("calls"))), *map(options.pop, ("tag", "query", "cutoff", "again")))
+    choice = Choice(
+        tuple(map(Call, options.pop("calls"))), *map(options.pop, ("tag", "query", "cutoff", "again", "measured"))
+    )
     specification = Specification(choice=choice, format=Format(kind), **options)
     with opened(path, write=True) as matter:
         if check:

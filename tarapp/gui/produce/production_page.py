@@ -62,6 +62,7 @@ class ProductionPage(View):
         self.format.addItems(["Searchable PDF for each document", "TIFF images with text"])
         self.query, self.prefix = QLineEdit(placeholderText="Any"), QLineEdit(placeholderText="Such as ABC")
         self.by_score, self.cutoff = QCheckBox("Add uncoded ones that score at least"), QDoubleSpinBox()
+        self.measured = QCheckBox("Add uncoded ones above the cutoff recorded in Validate")
         self.cutoff.setAccessibleName("Cutoff")
         self.cutoff.setRange(0, 1)
         self.cutoff.setDecimals(3)
@@ -71,7 +72,7 @@ class ProductionPage(View):
         self.profile.setAccessibleName("Field profile")
         changes = [box.currentIndexChanged for box in (self.call, self.tag)]
         changes += [self.query.textChanged, self.prefix.textChanged, self.cutoff.valueChanged]
-        for signal in (*changes, self.by_score.toggled, self.again.toggled):
+        for signal in (*changes, self.by_score.toggled, self.measured.toggled, self.again.toggled):
             signal.connect(self._changed)
         choice = form(("Call", self.call), ("Tag", self.tag), ("Search", self.query))
         volume = form(
@@ -84,7 +85,7 @@ class ProductionPage(View):
         )
         left = scrolling(
             column(
-                section("Documents", "", choice, row(self.by_score, self.cutoff), self.again),
+                section("Documents", "", choice, row(self.by_score, self.cutoff), self.measured, self.again),
                 section("Volume", "", volume, row(*links, None), None),
                 spacing=12,
             )
@@ -104,7 +105,14 @@ class ProductionPage(View):
     def specification(self) -> Specification:
         calls, tag, query = _CALLS[self.call.currentText()], self.tag.currentText(), self.query.text().strip()
         cutoff = self.cutoff.value() if self.by_score.isChecked() else None
-        choice = Choice(calls, tag if self.tag.currentIndex() > 0 else "", query, cutoff, self.again.isChecked())
+        choice = Choice(
+            calls,
+            tag if self.tag.currentIndex() > 0 else "",
+            query,
+            cutoff,
+            self.again.isChecked(),
+            self.measured.isChecked(),
+        )
         return replace(
             self._options,
             prefix=self.prefix.text(),

@@ -107,8 +107,12 @@ class RemovalPage(View):
             ),
         )
         self.setLayout(page(hiding, erasing))
-        if removal.unfinished_purges(self.matter):  # the program ended in the middle of one
-            session.tasks.write(partial(removal.finish_purges, self.matter))
+
+    def sequester(self, number: int) -> None:
+        ask_sequester(self.session, number)
+
+    def purge(self, number: int) -> None:
+        ask_purge(self.session, number)
 
     def refresh(self) -> None:
         hidden = self._hidden = removal.sequestered(self.matter).tolist()
