@@ -276,8 +276,7 @@ class _Run:
             "natives": self._natives,
             "legend": plan.specification.legend,
             "redactions": [mark.hash[:12] for mark in plan.protection.marks(plan.numbers)],
-            "cutoff": plan.specification.choice.cutoff,
-            "model": plan.model,
+            "cutoff": plan.cut and [plan.cut.label, float(plan.cut.cutoff)],
         }
 
     def delivery(self, folder: Path) -> Delivery:
