@@ -27,6 +27,7 @@ SCREEN = "privilege-screen"  # one for each entry: {"name": its words, "role", "
 PASSED_OVER = "passed-over"  # a skip that changes no call
 PRIVILEGE_RANKING = "privilege-ranking"
 _LIKELY = 0.5  # the model's boundary
+_FEWEST = 3  # privileged documents, before the model is heeded
 _SMALL = 2000
 _ADDRESS = re.compile(r"[^\s<>,;\"']+@[^\s<>,;\"']+")
 _DOMAIN = re.compile(r"(?:\*?@|https?://(?:www\.)?|www\.)?((?:[\w-]+\.)+[a-z]{2,})/?", re.IGNORECASE)
@@ -155,8 +156,8 @@ class PrivilegeLearner(Learner):
     def _rank(self) -> Ranking | None:
         self._doubtful = ()
         yes, _, rest = self.examples(self.matter.coding)
-        ranking, pool = super()._rank() if yes.any() else None, np.flatnonzero(rest)
-        if ranking and yes.sum() >= 3 and 5 <= len(pool) <= _SMALL:
+        ranking, pool = super()._rank() if yes.sum() >= _FEWEST else None, np.flatnonzero(rest)
+        if ranking and 5 <= len(pool) <= _SMALL:
             # The model borrows undecided documents as examples of the unprivileged. In a small matter it borrows the
             # very ones that it is meant to find, so it is fitted again without the likeliest.
             self._doubtful = pool[np.argsort(-ranking.scores[pool])[: len(pool) // 5]].tolist()
@@ -181,7 +182,13 @@ def suspects(matter: Matter, coding: Coding, wait: bool = True) -> Suspects:
         learner.update()
     undecided = coding.privileged.where(None) & coding.visible
     listed = matter.part(Screen).hits(catalogue)[1]
-    return Suspects(listed & undecided, (learner.scores(catalogue) >= _LIKELY) & undecided)
+    scores, likely = learner.scores(catalogue), np.zeros_like(undecided)
+    yes, scored = coding.privileged.where(True), np.isfinite(scores) & coding.visible
+    if np.count_nonzero(yes & scored) >= _FEWEST and (scored & ~yes).any():
+        # With few calls a whole matter can score above the boundary, so a document must also stand out from it.
+        midway = (np.median(scores[yes & scored]) + np.median(scores[scored & ~yes])) / 2
+        likely = scores >= max(_LIKELY, midway)
+    return Suspects(listed & undecided, likely & undecided)
 
 
 def why_suspected(matter: Matter, numbers: Sequence[int]) -> list[str]:
