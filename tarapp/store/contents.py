@@ -1,5 +1,6 @@
 """Each document's text and original, compressed."""
 
+import threading
 from collections.abc import Iterable, Iterator
 from hashlib import sha256
 from itertools import groupby
@@ -11,15 +12,22 @@ from tarapp.domain.errors import TarappError
 from tarapp.store.connection import Store
 
 CHUNK_BYTES = 1 << 20  # small enough that a call never waits long behind one
+_local = threading.local()
+
+
+def _compress(data: bytes) -> bytes:
+    if not hasattr(_local, "compressor"):  # making one costs as much as compressing an email
+        _local.compressor = zstandard.ZstdCompressor()
+    return bytes(_local.compressor.compress(data))
 
 
 def pack_text(text: str) -> bytes:
-    return zstandard.compress(text.encode(errors="replace"))
+    return _compress(text.encode(errors="replace"))
 
 
 def pack_original(data: bytes) -> tuple[str, list[bytes]]:
     """An original's hash, and its chunks as they are stored."""
-    chunks = [zstandard.compress(data[at : at + CHUNK_BYTES]) for at in range(0, len(data) or 1, CHUNK_BYTES)]
+    chunks = [_compress(data[at : at + CHUNK_BYTES]) for at in range(0, len(data) or 1, CHUNK_BYTES)]
     return sha256(data).hexdigest(), chunks
 
 
