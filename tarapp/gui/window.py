@@ -98,14 +98,15 @@ class Window(QMainWindow):
                 return False
         return True
 
-    def show_matter(self, matter: Matter, remember: bool = True) -> None:
-        """The window takes the matter over, and will close it."""
+    def show_matter(self, matter: Matter, remember: bool = True, begin: bool = True) -> None:
+        """The window takes the matter over, and will close it. Without `begin`, the caller chooses the first step."""
         self.close_matter()
         self.session = session = Session(self, matter)
         session.tasks.job_started.connect(self._show_job)
         MatterMenu(session)
         self.workspace = Workspace(session)
-        session.go("Review" if matter.catalogue.present.any() else "Collect")
+        if begin:
+            session.go("Review" if matter.catalogue.present.any() else "Collect")
         self.pages.addWidget(self.workspace)
         self.pages.setCurrentWidget(self.workspace)
         self.setWindowTitle(f"{matter.name} – tarapp")

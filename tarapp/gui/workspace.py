@@ -49,7 +49,6 @@ class Workspace(QWidget):
         self._builder = QTimer(self, interval=30)
         self._builder.timeout.connect(self._build_next)
         session.closing.connect(self._builder.stop)
-        self._builder.start()
         for feature in filter(_exists, FEATURES):
             import_module(feature).install(session)
 
@@ -74,6 +73,8 @@ class Workspace(QWidget):
         if name in self._names:
             self._stack.setCurrentWidget(self.step(name))
             self._buttons[name].setChecked(True)
+            if name in STEPS:  # an added step, such as the demo, runs without them
+                self._builder.start()
 
     def _add_button(self, name: str, icon: str, shortcut: str) -> None:
         button = self._buttons[name] = QToolButton()
