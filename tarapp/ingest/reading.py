@@ -6,6 +6,7 @@ from tarapp.domain.items import Extraction, Kind, Problem
 from tarapp.ingest.mail.mime import TNEF, is_mail, mail_html, read_mail
 from tarapp.ingest.web import is_html, read_html
 from tarapp.loadfile.encoding import decode, encoding_of
+from tarapp.loadfile.records import QUOTE, SEPARATOR
 
 _OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _MEDIA = re.compile(
@@ -65,8 +66,20 @@ def _as_mail(name: str, data: bytes) -> bytes | None:
     return data if is_mail(name, data) else None
 
 
+def _is_load_file(name: str, text: str) -> bool:
+    first = text[:1_000_000].partition("\n")[0]
+    if name.lower().endswith((".jsonl", ".ndjson")):
+        return '"id"' in first and '"text"' in first
+    return first.startswith(QUOTE) and SEPARATOR in first
+
+
 def _read_text(name: str, text: str) -> Extraction:
     text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    if _is_load_file(name, text):
+        detail = (
+            "It is a load file, but its rows were not read where it lies. Unpack it if need be, and add it by itself."
+        )
+        return Extraction(Kind.TEXT, text, problem=Problem.UNSUPPORTED, detail=detail)
     if is_html(name, text):
         return read_html(text)
     if text.startswith(("BEGIN:VCALENDAR", "BEGIN:VCARD")):

@@ -2,6 +2,7 @@
 
 import os
 import re
+import zipfile
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -151,9 +152,19 @@ def find_layouts(source: Path, opens: Callable[[Path], bool] = lambda _: True) -
         found = [layout for path in _near_top(source) if (layout := _recognised(path, opens, named=False))]
         used = {layout.images for layout in found if layout.columns}
         return [layout for layout in found if layout.columns or layout.path not in used]
+    if source.suffix.lower() == ".zip" and _is_zipped_volume(source):
+        raise TarappError(f"{source.name} holds a production with its load files. Unpack it, and add the folder.")
     if source.suffix.lower() in _ROWS:
         return [propose(source)]
     return [layout] if (layout := _recognised(source, opens, named=True)) else []
+
+
+def _is_zipped_volume(path: Path) -> bool:
+    """Read as an archive, its pages and text files would become documents with no metadata or families."""
+    with suppress(zipfile.BadZipFile, OSError, ValueError, NotImplementedError), zipfile.ZipFile(path) as archive:
+        names = {name.lower() for name in archive.namelist()}
+        return any(name.endswith(".dat") and f"{name[:-4]}.opt" in names for name in names)
+    return False
 
 
 def is_load_file(path: Path) -> bool:

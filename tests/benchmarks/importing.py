@@ -32,7 +32,15 @@ def measure(matter, sources):
     seconds = time.perf_counter() - began
     print(json.loads(process.communicate()[0]))
     print(f"{seconds:.1f} s, {peak >> 20:,} MB in all processes, and a file of {matter.stat().st_size >> 20:,} MB")
-    return seconds
+
+
+def await_writes(matter, process, count):
+    """Start-up would otherwise take most of the kills."""
+    journal, sizes = Path(f"{matter}-wal"), set()
+    while process.poll() is None and len(sizes) <= count:
+        with suppress(OSError):
+            sizes.add(journal.stat().st_size >> 18)
+        time.sleep(0.01)
 
 
 def contents(matter):
@@ -47,13 +55,14 @@ def main():
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         calm, killed = Path(folder, "calm.tarproj"), Path(folder, "killed.tarproj")
-        seconds = measure(calm, options.sources)
+        measure(calm, options.sources)
         if not options.kills:
             return
         kills = 0
         for _ in range(options.kills):
             process = start(killed, options.sources)
-            time.sleep(random.uniform(0, seconds / 2))
+            await_writes(killed, process, random.randint(1, 5))
+            time.sleep(random.uniform(0, 0.3))
             if process.poll() is None:
                 process.kill()
                 kills += 1

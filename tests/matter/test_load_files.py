@@ -1,4 +1,6 @@
+import gzip
 import io
+import shutil
 
 import pytest
 from PIL import Image
@@ -106,7 +108,8 @@ def test_an_overlay_changes_only_what_it_gives(cli, path, volume, tmp_path):
     cli("import", path, volume)
     (tmp_path / "new.txt").write_text("A better native.")
     (rows := tmp_path / "overlay.csv").write_text(
-        "BegBates,Subject,Custodian,Text,NativePath\nABC001,Pricing,,Corrected words.,\nABC003,,Cy,,new.txt\nZZZ009,None,,,\n"
+        "BegBates,Subject,Custodian,Text,NativePath\n"
+        "ABC001,Pricing,,Corrected words.,\nABC003,,Cy,,new.txt\nZZZ009,None,,,\n"
     )
     totals = cli("import", path, rows, "--overlay")
     assert (totals["items"], totals["updated"], totals["deficiencies"]) == (0, 2, 1)
@@ -116,6 +119,12 @@ def test_an_overlay_changes_only_what_it_gives(cli, path, volume, tmp_path):
     assert [it["id"] for it in cli("documents", path, "--query", "corrected AND NOT cover")] == [email["id"]]
     with Matter.open(path) as matter:
         assert matter.original(matter.document(2)) == b"A better native."
+
+
+def test_a_packed_load_file_is_never_silently_taken_as_text(cli, path, volume, tmp_path):
+    assert "Unpack it" in cli("import", path, shutil.make_archive(volume, "zip", volume), fails=True)
+    (rows := tmp_path / "rows.jsonl.gz").write_bytes(gzip.compress(b'{"id": 1, "text": "One."}\n'))
+    assert cli("import", path, rows)["problems"] == 1
 
 
 def test_a_clients_own_table_is_one_document(cli, path, tmp_path):
