@@ -25,6 +25,7 @@ _THREADS = min(os.cpu_count() or 1, 4)
 _BATCH_BYTES = 1 << 19
 _THEME_DOCUMENTS, _THEME_TERMS = 20_000, 6_000_000  # at most, in the sample that themes are found in
 _SHARD_TERMS = 1 << 21
+_LARGE_TERMS, _TURNS = 1 << 26, 16
 
 
 class Collection:
@@ -57,6 +58,7 @@ class Collection:
             np.frombuffer(values, np.float32), np.frombuffer(columns, np.int32), np.r_[0, lengths.cumsum()]
         )
         self._shards = self._sharded()
+        self.is_large: bool = self._rows.nnz > _LARGE_TERMS  # scoring all of it takes longer than training
         self.periods = Periods(days, families)
         self.themes = Themes(definition["loadings"], definition["centre"]) if definition else self._find_themes()
         self.document_themes = np.empty((size, len(self.themes.centre)), np.float32)
@@ -74,15 +76,22 @@ class Collection:
         """Each document's weighted terms, none negative, in the order given. Empty for one without features."""
         return self._rows[numbers]
 
-    def margins(self, term_weights: Weights, theme_weights: Weights) -> Scores:
-        margins = np.empty(self.size, np.float32)
+    def margins(
+        self, term_weights: Weights, theme_weights: Weights, shortlist: Numbers | None = None, turn: int = 0
+    ) -> Scores:
+        """Of every document; or of a shortlist and this turn's share of the others, with NaN for the rest."""
+        margins = np.full(self.size, np.nan, np.float32)
 
-        def score(shard: tuple[slice, csr_matrix]) -> None:
+        def score(shard: tuple[slice | Numbers, csr_matrix]) -> None:
             span, rows = shard
             margins[span] = rows @ term_weights + np.einsum("ij,j->i", self.document_themes[span], theme_weights)
 
         with ThreadPoolExecutor(_THREADS) as threads:
-            list(threads.map(score, self._shards))
+            scoring = threads.map(score, self._shards if shortlist is None else self._shards[turn % _TURNS :: _TURNS])
+            listed = None if shortlist is None else (shortlist, self.rows(shortlist))
+            list(scoring)
+        if listed:
+            score(listed)
         margins[~self.featured] = np.nan
         return margins
 

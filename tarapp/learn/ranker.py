@@ -27,6 +27,7 @@ _TERMS_HELD, _LIFT_POWER, _THEME_WEIGHT = (600, 1400), (0.75, 2), (1, 0.3)
 _TERM_SIZE, _TERM_WEIGHT = 0.3, 10  # an accepted term counts as a word among others would, and as several calls
 _LEANING = 0.25  # unread responsive documents have lower margins than those trained on, so the boundary is lowered
 _STEEPNESS = 3
+_SHORTLIST = 10_000
 _fitting = threading.Lock()  # liblinear has one random number generator for the whole process
 
 
@@ -70,8 +71,12 @@ class Ranker:
         wording: str = "",
         terms: Sequence[str] = (),
         seed: int = 0,
+        earlier: Scores | None = None,
     ) -> Model | None:
-        """A model of these calls alone, whatever came before. None if there is nothing to learn from."""
+        """A model of these calls alone, whatever came before. None if there is nothing to learn from.
+
+        Given `earlier` scores, only the likeliest unread and a share of the others get new ones, which is quicker.
+        """
         collection = self._collection
         yes, no = (numbers[collection.featured[numbers]] for numbers in (responsive, not_responsive))
         request, accepted = self._hints([request_features(wording)]), self._hints(list(map(term_features, terms)))
@@ -101,10 +106,13 @@ class Ranker:
         weights, intercept = _fit(hstack([rows, csr_matrix(themes * theme_weight)], "csr"), found, costs)
         term_weights, theme_weights = weights[: len(emphasis)] * emphasis, weights[len(emphasis) :] * theme_weight
 
-        margins = collection.margins(term_weights, theme_weights) + collection.periods.effects(yes)
-        margins += intercept + _LEANING
+        shortlist = None if earlier is None else _likeliest(pool, earlier)
+        margins = collection.margins(term_weights, theme_weights, shortlist, turn=len(yes) + len(no))
+        margins += collection.periods.effects(yes) + intercept + _LEANING
         # The logistic curve, in a form that is quicker than SciPy's.
         scores = (0.5 + 0.5 * np.tanh(_STEEPNESS / 2 * margins)).astype(np.float32, copy=False)
+        if earlier is not None:
+            scores = np.where(np.isnan(scores), earlier, scores)
         return Model(scores, collection.vocabulary, collection.themes, term_weights, theme_weights)
 
     def _hints(self, blobs: list[bytes]) -> csr_matrix:
@@ -119,6 +127,12 @@ class Ranker:
         emphasis = np.ones(rows.shape[1], np.float32)
         emphasis[held] = (1 + lift) ** power
         return emphasis
+
+
+def _likeliest(pool: Numbers, scores: Scores) -> Numbers:
+    if len(pool) <= _SHORTLIST:
+        return pool
+    return np.sort(pool[np.argpartition(-scores[pool], _SHORTLIST)[:_SHORTLIST]])
 
 
 def _fit(rows: csr_matrix, found: int, costs: np.ndarray) -> tuple[Weights, float]:

@@ -37,6 +37,7 @@ class Ranking:
     scores: Scores
     version: str  # the start of the hash of the last event that the model saw
     model: "Model | None" = None  # None for scores saved at the last close
+    partial: bool = False  # documents far down the ranking still have the scores of earlier models
 
 
 class _ClosingError(TarappError):
@@ -110,7 +111,7 @@ class Learner:
         self._updating = threading.Lock()
         self._stale = threading.Event()
         self._stale.set()
-        self._stopping = False
+        self._stopping = self._hurried = False
         self._thread: threading.Thread | None = None
         matter.subscribe(lambda changes: self._stale.set() if changes & self.learns_from else None)
         matter.closing.callback(self._stop)
@@ -128,17 +129,18 @@ class Learner:
 
     @property
     def busy(self) -> bool:
-        return self._stale.is_set() or self._updating.locked()
+        return self._stale.is_set() or self._updating.locked() or bool(self.ranking and self.ranking.partial)
 
     def scores(self, catalogue: Catalogue) -> Scores:
         ranking = self.ranking
         return catalogue.fit(ranking.scores if ranking else np.zeros(0, np.float32), np.nan)
 
-    def update(self) -> Ranking | None:
-        """Wait for a ranking that has seen every call so far."""
+    def update(self, hurried: bool = False) -> Ranking | None:
+        """Wait for a ranking that has seen every call so far. In a large matter, a hurried one may be partial."""
         with self._updating:
-            if self._stale.is_set():
+            if self._stale.is_set() or (self.ranking and self.ranking.partial and not hurried):
                 self._stale.clear()
+                self._hurried = hurried
                 self.ranking = self._rank()
                 self.failure = ""
         self.matter.announce(self.announces)
@@ -160,14 +162,19 @@ class Learner:
         from tarapp.learn.ranker import Ranker
 
         collection = collection_of(self.matter, coding.catalogue)
-        model = Ranker(collection).update(np.flatnonzero(yes), np.flatnonzero(no), unread, wording, terms, self.seed)
-        return Ranking(model.scores, version, model) if model else None
+        last = self.ranking.model if self.ranking and self._hurried and collection.is_large else None
+        earlier = last.scores if last and last.vocabulary is collection.vocabulary else None
+        calls = np.flatnonzero(yes), np.flatnonzero(no)
+        model = Ranker(collection).update(*calls, unread, wording, terms, self.seed, earlier)
+        return Ranking(model.scores, version, model, earlier is not None) if model else None
 
     def _keep_up(self) -> None:
         saved_at = -float("inf")
         while self._stale.wait() and not self._stopping:
             try:
-                self.update()
+                ranking = self.update(hurried=True)
+                if ranking and ranking.partial and not self._stale.is_set():
+                    self.update()
             except _ClosingError:
                 return
             except Exception as error:  # whatever went wrong, coding and export go on

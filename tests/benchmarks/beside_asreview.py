@@ -66,7 +66,7 @@ def time_import(source, matter):
 
 
 def time_review(path, counts, calls):
-    """Through the review cycle itself, in which every update rescores every document."""
+    """Through the review cycle itself. A full update rescores every document, however large the matter."""
     from tarapp.domain.jobs import finish
     from tarapp.matter.learning import collection_of
     from tarapp.matter.matter import Matter
@@ -79,7 +79,9 @@ def time_review(path, counts, calls):
         figures = {"loading the model": time.perf_counter() - began}
         responsive = set(find(matter, TOPIC).nonzero()[0].tolist())
         plan = Plan(request="energy crisis", growing=True, limit=max(counts) + TIMED_UPDATES)
-        order = finish(simulate(matter, responsive, plan)).order
+        grown = finish(simulate(matter, responsive, plan))
+        order = grown.order
+        figures[f"full update at {max(counts):,} calls"] = median(grown.update_seconds[-3:])
         for count in counts:
             outcome = finish(simulate(matter, responsive, Plan(order[:count], limit=count + TIMED_UPDATES)))
             figures[f"update at {count:,} calls"] = median(outcome.update_seconds)
@@ -102,10 +104,10 @@ def install_asreview(folder):
 
 def report(figures):
     peer = figures.get("asreview", {})
-    print(f"{'':32}{'tarapp':>10}{'ASReview ' + peer.get('version', ''):>16}{'ratio':>8}")
+    print(f"{'':36}{'tarapp':>10}{'ASReview ' + peer.get('version', ''):>16}{'ratio':>8}")
     for name, ours in (figures.get("import", {}) | figures.get("review", {})).items():
-        theirs = peer.get(name.removesuffix(" from mail folders"))
-        line = f"{name:32}{ours:7.3f} {'GB' if name.startswith('memory') else 's '}"
+        theirs = peer.get(name.removesuffix(" from mail folders").removeprefix("full "))
+        line = f"{name:36}{ours:7.3f} {'GB' if name.startswith('memory') else 's '}"
         print(line + (f"{theirs:16.3f}{ours / theirs:8.2f}" if theirs else ""))
 
 

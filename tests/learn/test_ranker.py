@@ -154,3 +154,18 @@ def test_a_packet_learns_from_features_that_cannot_be_read_back(blobs, collectio
     packet = collect(stubs | {number: blobs[number] for number in assigned}, definition=collection.definition())
     assert (packet.rows(assigned) != collection.rows(assigned)).nnz == 0
     assert best(learn(packet, VALVES[:10], ALL[-30:]), 10, assigned) == set(VALVES[30:])
+
+
+def test_a_hurried_update_scores_the_likeliest_now_and_the_rest_in_turn(blobs, monkeypatch):
+    monkeypatch.setattr(collection_module, "_SHARD_TERMS", 500)
+    monkeypatch.setattr("tarapp.learn.ranker._SHORTLIST", 50)
+    collection = collect(blobs)
+    earlier, rescored = learn(collection, VALVES[:5]).scores, np.zeros(collection.size, bool)
+    for calls in range(1, 17):
+        whole, hurried = (learn(collection, VALVES[:5], ALL[-calls:], earlier=each).scores for each in (None, earlier))
+        fresh = np.isclose(hurried, whole, rtol=0, atol=1e-6)
+        assert fresh[VALVES[5:]].all()
+        assert fresh.sum() < 120
+        np.testing.assert_array_equal(hurried[~fresh], earlier[~fresh])
+        rescored |= fresh
+    assert rescored[ALL].all()

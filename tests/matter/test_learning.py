@@ -1,0 +1,54 @@
+import threading
+
+import numpy as np
+import pytest
+
+from tarapp.domain.calls import Call
+from tarapp.domain.errors import TarappError
+from tarapp.matter.coding import CALL
+from tarapp.matter.learning import RANKING, Features, Learner
+
+
+@pytest.fixture
+def learner(matter, add_mail, monkeypatch):
+    """Of a matter that counts as large, after one update and one more call."""
+    monkeypatch.setattr("tarapp.learn.collection._LARGE_TERMS", 0)
+    add_mail(matter, ["valve leak", "valve seal", "picnic lunch", "picnic games"])
+    matter.mark(CALL, [1], Call.RESPONSIVE)
+    assert not matter.part(Learner).update(hurried=True).partial
+    matter.mark(CALL, [3], Call.NOT_RESPONSIVE)
+    return matter.part(Learner)
+
+
+def test_whoever_waits_for_a_ranking_gets_a_whole_one(learner):
+    assert learner.update(hurried=True).partial
+    assert learner.busy
+    assert not learner.update().partial
+
+
+def test_the_background_thread_completes_a_partial_ranking(matter, learner):
+    seen, whole = [], threading.Event()
+
+    def note(changes):
+        if RANKING in changes:
+            seen.append(learner.ranking.partial)
+            if not seen[-1]:
+                whole.set()
+
+    matter.subscribe(note)
+    learner.start()
+    assert whole.wait(60)
+    assert seen == [True, False]
+
+
+def test_new_documents_are_scored_at_once(matter, add_mail, learner):
+    add_mail(matter, ["valve gasket"])
+    assert np.isfinite(learner.update(hurried=True).scores[1:6]).all()
+
+
+def test_closing_stops_the_loading_of_features(matter, add_mail):
+    add_mail(matter, ["valve leak"])
+    with matter.rehearsal() as closed:
+        features = Features(closed)
+    with pytest.raises(TarappError, match="closed"):
+        features.collection(matter.catalogue)
