@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication
 from tarapp.domain.resources import RESOURCES
 from tarapp.gui.dialogs import show_error
 from tarapp.gui.window import Window
+from tarapp.gui.workspace import load_code
 
 
 class Application(QApplication):
@@ -41,6 +42,7 @@ def run(matter: Path | None, demo: dict[str, Any] | None) -> int:
     sys.excepthook = lambda _, error, __: show_error(window, error)
     collector = share_threads()
     window.show()
+    window.tasks.write(load_code)  # opening a matter queues behind it
     if demo is not None:
         window.start_demo(matter, **demo)
     elif matter:

@@ -65,10 +65,10 @@ class ChartView(QFrame):
         self._across = label("", "small")
         self._items: list[Any] = []
         self._look: object = None
-        self.plot = pg.PlotWidget(axisItems={side: _Scale(side, maxTickLength=0) for side in ("left", "bottom")})
+        scales = {side: _Scale(side, maxTickLength=0) for side in ("left", "bottom")}
+        self.plot = pg.PlotWidget(axisItems=scales, enableMenu=False)
         self.plot.setMinimumSize(160, 90)
         self.plot.setMouseEnabled(False, False)
-        self.plot.setMenuEnabled(False)
         self.plot.hideButtons()
         self.plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.plot.scene().sigMouseClicked.connect(self._clicked)

@@ -35,10 +35,10 @@ def preferences() -> QSettings:
 def _icon(name: str, colour: str, disabled: str) -> QIcon:
     """Drawn once, since qtawesome's own icons run Python at every paint."""
     drawing, icon = qtawesome.icon(f"ph.{name}", color=colour, color_disabled=disabled), QIcon()
-    for size in (16, 18, 24, 48):
-        for mode in (QIcon.Mode.Normal, QIcon.Mode.Disabled):
-            icon.addPixmap(drawing.pixmap(size, size, mode), mode)
-        icon.addPixmap(drawing.pixmap(size, size), QIcon.Mode.Selected)
+    usual = drawing.pixmap(48, 48)
+    icon.addPixmap(usual)
+    icon.addPixmap(usual, QIcon.Mode.Selected)
+    icon.addPixmap(drawing.pixmap(48, 48, QIcon.Mode.Disabled), QIcon.Mode.Disabled)
     return icon
 
 

@@ -2,7 +2,7 @@
 
 from functools import partial
 from importlib import import_module
-from importlib.util import find_spec
+from types import ModuleType
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget, QToolButton, QWidget
@@ -25,8 +25,16 @@ STEPS = {
 FEATURES = ("tarapp.gui.team.menu", "tarapp.gui.safety.menu", "tarapp.gui.demo.menu", "tarapp.gui.ocr")
 
 
-def _exists(name: str) -> bool:
-    return bool(find_spec(name.rpartition(".")[0]) and find_spec(name))
+def _module_of(step: str) -> ModuleType:
+    return import_module(f"tarapp.gui.{step.lower()}.step")
+
+
+def load_code() -> None:
+    """Import every view. Done off the window's thread before a matter is shown, it spares the window the wait."""
+    for step in STEPS:
+        _module_of(step)
+    for feature in FEATURES:
+        import_module(feature)
 
 
 class Workspace(QWidget):
@@ -36,7 +44,7 @@ class Workspace(QWidget):
         self._steps: dict[str, View] = {}
         self._buttons: dict[str, QToolButton] = {}
         self._stack = QStackedWidget()
-        self._names = [name for name in STEPS if _exists(f"tarapp.gui.{name.lower()}.step")]
+        self._unbuilt = iter(STEPS)
         self._rail = column(None, margin=6, spacing=4)
         for at, (name, icon) in enumerate(STEPS.items(), 1):
             self._add_button(name, icon, f"Ctrl+{at}")
@@ -49,7 +57,7 @@ class Workspace(QWidget):
         self._builder = QTimer(self, interval=30)
         self._builder.timeout.connect(self._build_next)
         session.closing.connect(self._builder.stop)
-        for feature in filter(_exists, FEATURES):
+        for feature in FEATURES:
             import_module(feature).install(session)
 
     @property
@@ -58,23 +66,21 @@ class Workspace(QWidget):
 
     def step(self, name: str) -> View:
         if name not in self._steps:
-            made = getattr(import_module(f"tarapp.gui.{name.lower()}.step"), f"{name}Step")(self.session)
+            made = getattr(_module_of(name), f"{name}Step")(self.session)
             self._steps[name] = made
             self._stack.addWidget(made)
         return self._steps[name]
 
     def add_step(self, name: str, icon: str, view: View, shortcut: str) -> None:
         self._steps[name] = view
-        self._names.append(name)
         self._stack.addWidget(view)
         self._add_button(name, icon, shortcut)
 
     def go(self, name: str) -> None:
-        if name in self._names:
-            self._stack.setCurrentWidget(self.step(name))
-            self._buttons[name].setChecked(True)
-            if name in STEPS:  # an added step, such as the demo, runs without them
-                self._builder.start()
+        self._stack.setCurrentWidget(self.step(name))
+        self._buttons[name].setChecked(True)
+        if name in STEPS:  # an added step, such as the demo, runs without them
+            self._builder.start()
 
     def _add_button(self, name: str, icon: str, shortcut: str) -> None:
         button = self._buttons[name] = QToolButton()
@@ -91,9 +97,7 @@ class Workspace(QWidget):
         self.session.action("View", name, shortcut, partial(self.go, name))
 
     def _build_next(self) -> None:
-        if name := next((name for name in self._names if name not in self._steps), None):
-            self._names.remove(name)
+        if name := next(self._unbuilt, None):
             self.step(name)
-            self._names.append(name)
         else:
             self._builder.stop()

@@ -22,7 +22,7 @@ def main():
 
     from tarapp.gui.app import share_threads
     from tarapp.gui.window import Window
-    from tarapp.gui.workspace import STEPS
+    from tarapp.gui.workspace import STEPS, load_code
     from tarapp.matter.learning import Learner, set_request
     from tarapp.matter.searching import find
 
@@ -60,6 +60,7 @@ def main():
     window = Window()
     collector = share_threads()
     window.show()
+    window.tasks.write(load_code)
     heart.start()
     until(lambda: len(beats) > 2)
     record("start", (time.perf_counter() - STARTED) * 1000)
