@@ -7,7 +7,6 @@ from typing import NamedTuple, TypeAlias
 from tarapp.domain.pages import Box, PageText
 
 REASONS = ("Attorney-client", "Work product", "Personal information", "Confidential", "Not responsive")
-PRIVILEGE_REASONS = REASONS[:2]
 REDACTED = "[Redacted]"
 # What can be redacted although no page shows it. HIDDEN stands for comments, tracked changes and the like.
 HIDDEN = "hidden"

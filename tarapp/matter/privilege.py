@@ -187,7 +187,7 @@ def suspects(matter: Matter, coding: Coding, wait: bool = True) -> Suspects:
     if np.count_nonzero(yes & scored) >= _FEWEST and (scored & ~yes).any():
         # With few calls a whole matter can score above the boundary, so a document must also stand out from it.
         midway = (np.median(scores[yes & scored]) + np.median(scores[scored & ~yes])) / 2
-        likely = scores >= max(_LIKELY, midway)
+        likely = scores >= max(_LIKELY, float(midway))
     return Suspects(listed & undecided, likely & undecided)
 
 

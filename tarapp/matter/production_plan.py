@@ -81,12 +81,13 @@ def _tagged(matter: Matter, coding: Coding, typed: str) -> Mask:
 
 def _cut(matter: Matter, choice: Choice) -> "Subject":
     from tarapp.matter.validation.cutoffs import measurements_of
-    from tarapp.matter.validation.subjects import model_subject
+    from tarapp.matter.validation.subjects import TAGGED, Subject, model_subject
 
     if choice.cutoff is None:
         if not (recorded := measurements_of(matter)):
             raise TarappError("No cutoff has been recorded in Validate.")
-        return recorded[-1].subject
+        last = recorded[-1]  # its selection was frozen, so later calls do not move it
+        return Subject(TAGGED, f"measurement {last.name}", last.chosen.astype(np.float32))
     if choice.measured:
         raise TarappError("Give a cutoff, or use the one that was recorded in Validate, but not both.")
     if not 0 <= choice.cutoff <= 1:

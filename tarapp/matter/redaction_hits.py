@@ -26,7 +26,7 @@ from tarapp.store.kept_pages import load_kept_pages
 from tarapp.text.highlights import Span
 
 MOST_HITS = 50_000
-_CONTEXT = 50
+_CONTEXT = 60
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +64,8 @@ def finding_hits(
         times = Counter[str]()
         for name, value in {"": text, **fields_of(document, zone), "date": ""}.items():
             for start, end in _spans(value, terms, patterns, name == "file_name"):
-                context = " ".join(value[max(0, start - _CONTEXT) : end + _CONTEXT].split())
+                around = value[max(0, start - _CONTEXT // 2) : end + _CONTEXT].split()
+                context = " ".join(around[start > _CONTEXT // 2 and len(around) > 1 :])  # the first may be cut
                 spelled = " ".join(value[start:end].split())
                 found.setdefault(squeezed(spelled), (spelled, FIELD_LABELS.get(name, "Text"), context))
                 times[squeezed(spelled)] += 1

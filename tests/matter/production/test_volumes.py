@@ -21,6 +21,7 @@ from tarapp.matter.pages import pages_of
 from tarapp.matter.production_checks import Concern
 from tarapp.matter.production_plan import Choice, Specification
 from tarapp.matter.protection import set_legend
+from tarapp.matter.validation import cutoffs
 from tarapp.matter.volume_check import check_volume
 from tarapp.pages.office import find_office
 from tarapp.store.sources import load_findings
@@ -119,6 +120,16 @@ def test_choosing_by_tag_search_and_cutoff(case):
     assert case.stops(choice=Choice(query="lunch")) == {("unread", 4)}
     assert case.stops(choice=Choice(cutoff=0)) == {("unread", 3), ("unread", 4)}
     assert case.produce(choice=Choice(cutoff=0), overrides={Concern.UNREAD: "Agreed"}).documents == 3
+
+
+def test_a_recorded_cutoff_chooses_what_was_frozen(case, monkeypatch):
+    case.add("First", "Second", read=False)
+    with pytest.raises(TarappError, match="No cutoff has been recorded"):
+        case.stops(choice=Choice(measured=True))
+    recorded = cutoffs.Measurement("M1", None, None, case.matter.catalogue.mask([2]), None, False)
+    monkeypatch.setattr(cutoffs, "measurements_of", lambda _: [recorded])
+    assert case.stops(choice=Choice(measured=True)) == {("unread", 2)}
+    assert case.produce(choice=Choice(measured=True), overrides={Concern.UNREAD: "Agreed"}).documents == 1
 
 
 def test_a_saved_profile_sets_the_columns(case):
