@@ -44,7 +44,9 @@ def count_terms(
     family_sizes = np.bincount(catalogue.families[searched], minlength=catalogue.size)
 
     def counted(term: str, numbers: Numbers) -> TermCount:
-        with_family = int(family_sizes[np.unique(catalogue.families[numbers])].sum())
+        touched = np.zeros(catalogue.size, bool)
+        touched[catalogue.families[numbers]] = True
+        with_family = int(family_sizes[touched].sum())
         yes, no = int(responsive[numbers].sum()), int(not_responsive[numbers].sum())
         return TermCount(term, numbers, with_family, numbers[times[numbers] == 1], yes + no, yes)
 

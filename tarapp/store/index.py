@@ -10,6 +10,7 @@ import orjson
 import sqlcipher3
 
 from tarapp.domain.arrays import Mask, Numbers
+from tarapp.domain.errors import TarappError
 from tarapp.domain.items import Header
 from tarapp.domain.query import Near, Phrase, Query, Zone, is_simple, stem_of
 from tarapp.store.connection import Store
@@ -30,6 +31,9 @@ _COLUMNS = {
 }
 _NEXT_EDITION = "INSERT INTO index_edition VALUES (1, 1) ON CONFLICT DO UPDATE SET edition = edition + 1"
 _AFTER_ALL = "\U0010ffff"
+MOST_PLACES = 50_000_000  # for one word of a proximity or phrase; more would exhaust a laptop's memory
+_TOO_BROAD = "A wildcard in this search stands for too many words to work out where they all are. Give it more letters."
+_CHARACTERS_AT_ONCE = 500_000
 _WORDS_AT_ONCE = 50  # FTS5 takes the square of the time for a longer OR
 
 
@@ -113,7 +117,13 @@ def _within(zone: Zone, found: str) -> str:
 
 
 def _numbers(listed: str | None) -> Numbers:
-    return np.fromstring(listed or "", np.int64, sep=",")
+    """Millions are read in pieces, since no other thread runs meanwhile."""
+    listed, pieces, start = (listed or "").strip("[]"), [], 0
+    while (end := listed.find(",", start + _CHARACTERS_AT_ONCE)) > 0:
+        pieces.append(np.fromstring(listed[start:end], np.int64, sep=","))
+        start = end + 1
+    rest = np.fromstring(listed[start:], np.int64, sep=",")
+    return np.concatenate([*pieces, rest]) if pieces else rest
 
 
 class Lookup:
@@ -133,7 +143,7 @@ class Lookup:
                 self._busy.interrupt()
 
     def documents(self, found: str) -> Numbers:
-        return self._ask("SELECT group_concat(rowid) FROM words WHERE words MATCH ?", [found])
+        return self._ask("SELECT json_group_array(rowid) FROM words WHERE words MATCH ?", [found])
 
     def places(self, spellings: Sequence[str], zone: Zone, among: Mask) -> Numbers:
         """Where these words or prefixes stand in some documents, in rising order."""
@@ -142,12 +152,18 @@ class Lookup:
         select = f"SELECT group_concat((doc << {DOCUMENT_SHIFT}) + offset + CASE col {cases} END) FROM word_places"
         chosen, wanted = among.tobytes(), "substr(?1, doc + 1, 1) = x'01'"
         whole = [word for word in spellings if not word.endswith("*")]
-        found = [
-            self._ask(f"{select} WHERE term >= ?2 AND term <= ?3 AND {wanted}", [chosen, stem, stem + _AFTER_ALL])
+        asks = [
+            ("term >= ?2 AND term <= ?3", [stem, stem + _AFTER_ALL])
             for stem in (stem_of(word) for word in spellings if word.endswith("*"))
+        ] + [
+            ("term IN (SELECT value FROM json_each(?2))", [orjson.dumps(whole[at : at + _WORDS_AT_ONCE]).decode()])
+            for at in range(0, len(whole), _WORDS_AT_ONCE)
         ]
-        listed = f"{select} WHERE term IN (SELECT value FROM json_each(?2)) AND {wanted}"
-        found.append(self._ask(listed, [chosen, orjson.dumps(whole).decode()]))
+        found, total = [np.zeros(0, np.int64)], 0
+        for words_wanted, values in asks:
+            found.append(self._ask(f"{select} WHERE {words_wanted} AND {wanted}", [chosen, *values]))
+            if (total := total + len(found[-1])) > MOST_PLACES:
+                raise TarappError(_TOO_BROAD)
         return np.sort(np.concatenate(found), kind="stable")
 
     def _ask(self, sql: str, parameters: Sequence[object]) -> Numbers:
@@ -157,6 +173,8 @@ class Lookup:
             self._busy = db.conn
             try:
                 return _numbers(db.conn.execute(sql, parameters).fetchall()[0][0])
+            except sqlcipher3.DataError:  # the answer is longer than SQLite allows
+                raise TarappError(_TOO_BROAD) from None
             except sqlcipher3.DatabaseError:
                 if self._stopped:
                     raise CancelledError from None

@@ -27,8 +27,9 @@ HARD = ["price W/5 cap", "price PRE/5 cap", "(price OR rate) PRE/5 cap*", "the P
 
 
 def seconds(work, rounds):
+    """The median. What takes microseconds is run more often, or noise would decide."""
     times = []
-    for _ in range(rounds):
+    while len(times) < rounds or (rounds > 1 and sum(times) < 0.1):
         parse.cache_clear()
         began = time.perf_counter()
         result = work()
@@ -36,10 +37,10 @@ def seconds(work, rounds):
     return median(times), result
 
 
-def cancelling(job):
+def cancelling(job, after):
     began = time.perf_counter()
     for _ in job:
-        if time.perf_counter() - began > 0.1:
+        if time.perf_counter() - began > after:
             break
     return seconds(job.close, 1)[0]
 
@@ -56,7 +57,9 @@ def main(path):
         print(f"Listing the words, once: {seconds(lambda: finish(VOCABULARY.get(matter, afresh=True)), 1)[0]:.2f} s")
         for query in HARD:
             ours, found = seconds(lambda query=query: find(matter, query), 1)
-            stopped = f", cancelled in {cancelling(searching(matter, query)) * 1e3:.0f} ms" if ours > 0.2 else ""
+            stopped = (
+                f", cancelled in {cancelling(searching(matter, query), ours / 2) * 1e3:.0f} ms" if ours > 0.2 else ""
+            )
             print(f"{query:28}{found.sum():>9,} hits {ours * 1e3:9.0f} ms{stopped}")
 
 

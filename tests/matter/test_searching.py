@@ -21,6 +21,7 @@ from tarapp.matter.saved_searches import delete_search, save_search, saved_searc
 from tarapp.matter.searching import Finder, find
 from tarapp.matter.term_export import export_terms
 from tarapp.matter.terms import term_report
+from tarapp.store import index
 from tarapp.store.index import Lookup, remove_from_index
 
 
@@ -143,6 +144,18 @@ def test_closing_a_job_interrupts_the_index(case):
     job.close()
     assert ended
     assert len(Lookup(case.store).places(["gas"], Zone.BODY, case.coding.visible)) == 2
+
+
+def test_a_long_answer_from_the_index_is_read_in_pieces(case, monkeypatch):
+    monkeypatch.setattr(index, "_CHARACTERS_AT_ONCE", 1)
+    assert found(case, "from:example") == [4, 5]
+    assert found(case, "to PRE/1 be") == [5]
+
+
+def test_a_wildcard_too_broad_to_place_is_refused(case, monkeypatch):
+    monkeypatch.setattr(index, "MOST_PLACES", 2)
+    with pytest.raises(TarappError, match="more letters"):
+        find(case, "*e* PRE/3 price")
 
 
 def test_facets_count_the_hits(case):
