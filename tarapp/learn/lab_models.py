@@ -110,7 +110,7 @@ def try_classifier(task: tuple[Classifier, Exercise]) -> tuple[Scores, Scores | 
         parts = [exercise.rows[judge[start : start + 2000]] for start in range(0, len(judge), 2000)]
         if hasattr(model, "predict_proba"):
             return np.concatenate([model.predict_proba(part)[:, 1] for part in parts])
-        return np.concatenate([expit(2 * model.decision_function(part)) for part in parts])  # as tarapp maps a margin
+        return np.concatenate([expit(2 * model.decision_function(part)) for part in parts])
 
     with warnings.catch_warnings(action="ignore"):  # a network is stopped at its limit, converged or not
         return scored(score, exercise.responsive, exercise.folds, exercise.rows.shape[0])

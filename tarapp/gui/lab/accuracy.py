@@ -29,7 +29,7 @@ class AccuracyPage(LabPage):
     def draw(self, comparison: Comparison) -> None:
         def cells(name: str) -> list[object]:
             if trial := comparison.trials.get(name):
-                return [f"{name}  ", *(f"{trial.measures[measure]}   " for measure in MEASURES), trial.note]
+                return [name, *(trial.measures[measure] for measure in MEASURES), trial.note]
             state = "Failed" if name in comparison.failures else "Training…" if self.running else "Cancelled"
             return [name, state, "", "", "", comparison.failures.get(name, "")]
 

@@ -15,6 +15,10 @@ from tarapp.matter.lab.results import USUAL_BAND, Band, band_reading, histogram
 from tarapp.matter.lab.trials import KEYWORDS, NAMES, Comparison, Trial
 
 _ACROSS = 5
+_KEY = (
+    "Test documents by score: blue bars are responsive, and the orange beside them are not. "
+    "Each step up the scale is ten times as many. Drag the grey band."
+)
 
 
 class Histogram(ChartView):
@@ -70,10 +74,7 @@ class BandPage(LabPage):
             self._grid.setRowStretch(at // _ACROSS, 1)
         ends = label("Send to review the scores from"), self.low, label("to"), self.high
         controls = row(*ends, self.calibrated, self._summary, grow=self._summary)
-        key = (
-            "Test documents by score: blue bars are responsive, and the orange beside them are not. Drag the grey band."
-        )
-        self.setLayout(column(controls, OneLine(key, "small"), self._grid, spacing=6, grow=self._grid))
+        self.setLayout(column(controls, OneLine(_KEY, "small"), self._grid, spacing=6, grow=self._grid))
         self._drawer = QTimer(self, interval=0)  # one chart a turn, since all ten at once would stall the window
         self._drawer.timeout.connect(self._draw_one)
         session.closing.connect(self._drawer.stop)
