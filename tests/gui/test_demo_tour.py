@@ -3,7 +3,7 @@ from functools import partial
 import pytest
 
 from tarapp.gui.theme import theme
-from tarapp.matter.coding import CALL
+from tarapp.matter.coding import CALL, SEQUESTERED
 from tarapp.matter.demo import building
 from tarapp.matter.demo.play import Stage
 
@@ -61,6 +61,40 @@ def test_skipping_pausing_resetting_and_the_error_rate(user, tour):
     assert tour.director.playing
     user.go("Search")
     assert not tour.director.playing and tour.director.play.error == 0.3
+
+
+def test_a_client_who_skipped_can_take_the_review_back(user, tour):
+    user.press("Return")
+    user.press("N")
+    tour.skip.click()
+    user.qtbot.waitUntil(lambda: tour.director.standing.read > 1, timeout=60_000)
+    tour.back.click()
+    user.settle()
+    assert not tour.page.yes.isEnabled()
+    tour.page.take_back.click()
+    user.settle()
+    assert tour.page.count.text() == "Document 2 of 10" and tour.director.standing.read == 1
+
+
+def test_new_text_leaves_the_tour_alone_but_a_sequestered_document_goes(user, tour):
+    tour.next.click()
+    user.settle()
+    play, shown = tour.director.play, tour.director.turn.served.number
+    tour.matter.documents_changed()
+    tour.refresh()
+    user.settle()
+    assert tour.director.play is play
+    tour.matter.mark(SEQUESTERED, [shown], True)
+    user.qtbot.waitUntil(lambda: tour.director.turn.served.number != shown, timeout=60_000)
+
+
+def test_cancelling_the_demo_returns_to_the_first_screen(user):
+    pages = user.window.pages
+    user.window.start_demo()
+    assert pages.currentIndex() == 1
+    user.window.tasks.jobs[0].cancel()
+    user.qtbot.waitUntil(lambda: pages.count() == 1, timeout=60_000)
+    assert user.window.session is None
 
 
 def test_presentation_mode_enlarges_the_type_until_the_matter_closes(user, tour):

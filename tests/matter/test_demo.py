@@ -1,5 +1,7 @@
+import json
 import re
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -14,8 +16,8 @@ from tarapp.matter.demo.attachments import attachment
 from tarapp.matter.demo.building import demo_matter
 from tarapp.matter.demo.mail import all_mail
 from tarapp.matter.demo.play import Play, Stage, reviewer_calls
-from tarapp.matter.demo.standing import EVERYTHING, KEYWORDS, standing_of
-from tarapp.matter.demo.turns import YOUR_CALLS, take_turn
+from tarapp.matter.demo.standing import EVERYTHING, KEYWORDS, Elusion, standing_of
+from tarapp.matter.demo.turns import YOUR_CALLS, headline, take_turn
 from tarapp.matter.importing import import_sources
 from tarapp.matter.searching import find
 
@@ -119,6 +121,37 @@ def test_a_play_runs_to_a_certificate_through_the_ledger_and_saves_nothing(demo)
     assert standing.true_recall(EVERYTHING) == 1 and len(outcome.beside_the_truth(standing)[0]) == 3
     assert len(matter.ledger.events) == events
     play.close()
+
+
+def test_the_simulated_reviewer_takes_over_on_the_latest_text(demo):
+    matter, answers = demo
+    first = Play(matter, replace(answers, fictional=False))
+    take_turn(first, take_turn(first), True)
+    assert first.handed_over() is first
+    matter.documents_changed()
+    play = first.handed_over()
+    assert play.matter.catalogue is matter.catalogue and play.yours == first.yours
+    play.advance(1)
+    matter.documents_changed()
+    assert play.handed_over() is play and not play.outdated
+    play.close()
+
+
+def test_the_last_page_owns_up_to_a_sample_that_missed(demo):
+    play = Play(*demo)
+    standing, none_in_385 = standing_of(play), np.zeros(385, bool)
+    play.close()
+    for left, unlucky in ((5, False), (200, True)):
+        sample = Elusion(385, none_in_385, 4000, 100, left, 100, left)
+        assert ("unlucky" in outcome.truth_words(replace(standing, elusion=sample))) is unlucky
+
+
+def test_a_row_of_a_table_is_listed_by_its_subject_or_first_words(matter, tmp_path):
+    texts = ["Message-ID: <1>\nSubject: Gas prices\n\nUp.", "Subject: \nX-To: Al\n\nCall me", "Two\nlines"]
+    rows = (json.dumps({"id": f"r{at}", "text": text}) for at, text in enumerate(texts))
+    (table := tmp_path / "rows.jsonl").write_text("\n".join(rows))
+    finish(import_sources(matter, [table]))
+    assert [headline(matter, one) for one in matter.documents([1, 2, 3])] == ["Gas prices", "Call me", "Two lines"]
 
 
 def test_hours_and_money():

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from tarapp.gui.dialogs import show_error
 from tarapp.gui.session import Session
-from tarapp.matter.demo.answers import Answers, read_demo_scans
+from tarapp.matter.demo.answers import Answers
 from tarapp.matter.demo.play import USUAL_ERROR, Play, Stage
 from tarapp.matter.demo.standing import Standing, standing_of
 from tarapp.matter.demo.turns import Turn, take_turn
@@ -41,12 +41,7 @@ class Director(QObject):
         self._timer.timeout.connect(self._beat)
         session.closing.connect(self.pause)
         session.matter.closing.callback(lambda: self.play.close())
-        if answers.fictional:  # its scans are read while the client reads about the case
-            self._do(lambda: standing_of(self.play), self._show)
-            self._do(partial(read_demo_scans, session.matter), lambda _: None)
-            self.restart(keep_yours=False)
-        else:
-            self.refresh()
+        self.refresh()
 
     @property
     def playing(self) -> bool:
@@ -96,6 +91,7 @@ class Director(QObject):
         through = Stage(self._hurry_to - 1) if hurried else self._through
 
         def advance() -> Standing:
+            self.play = self.play.handed_over()
             self.play.advance(count, through, _BEAT * (2 if hurried else 1))
             return standing_of(self.play)
 

@@ -8,7 +8,7 @@ from tarapp.gui.session import Session
 
 def install(session: Session) -> None:
     def ask() -> None:
-        from tarapp.gui.demo.start import ask_to_play
+        from tarapp.gui.demo.playing import ask_to_play
 
         ask_to_play(session)
 

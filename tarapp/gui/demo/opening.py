@@ -1,6 +1,7 @@
 """The tour's first pages: the case, and the client's own ten calls."""
 
 from functools import partial
+from textwrap import shorten
 
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget
@@ -21,6 +22,8 @@ _HOW = (
     ("3  You stop early", "When the ranking runs dry, most of the pile is never read."),
     ("4  A sample proves it", "Random draws from the unread pile show how little was missed."),
 )
+_FINISHED = "Every call retrained the model. Choose Next to see where that leads."
+_TAKEN_OVER = "It has taken over. If you go on coding, it will start again after your calls."
 
 
 class CasePage(Page):
@@ -60,9 +63,11 @@ class YourTurnPage(Page):
 
     def __init__(self, session: Session, director: Director, answers: Answers):
         super().__init__()
-        self.words = f"Does this document answer the request? {answers.request[:300]}"
+        request = shorten(answers.request, 300, placeholder="…")
+        self.words = f"Does this document answer the request? {request}" if request else "Is this document responsive?"
         self.viewer, self.ranking = Viewer(session), Lines("The top of the ranking")
-        self._over = EmptyState("Over to the simulated reviewer", "")
+        self.take_back = button("Go on coding", partial(director.restart, keep_yours=True))
+        self._over = EmptyState("Over to the simulated reviewer", "", self.take_back)
         self._middle = QStackedWidget()
         self._middle.addWidget(EmptyState("Ranking the documents…", ""))
         self._middle.addWidget(self.viewer)
@@ -83,20 +88,23 @@ class YourTurnPage(Page):
         if turn.reading:
             self.viewer.show_reading(turn.reading, blind=True)
         self._middle.setCurrentWidget(self.viewer if turn.reading else self._over)
-        self._over.advice.setText("Every call retrained the model. Choose Next to see where that leads.")
+        self.take_back.setVisible(early := turn.made < YOUR_CALLS and len(turn.order) > 0)
+        self._over.advice.setText(_TAKEN_OVER if early else _FINISHED)
         self.count.setText(f"Document {turn.made + 1} of {YOUR_CALLS}" if turn.served else f"You coded {turn.made}")
-        self._moved.setText(
-            f"Your last call moved {turn.moved:,} of {len(turn.order):,} documents. Each conversation is listed once."
-            if turn.moved
-            else f"The likeliest of {len(turn.order):,} unread documents."
-        )
+        self._moved.setText(_movement(turn))
         self.ranking.show_lines([_line(place) for place in turn.top])
 
 
+def _movement(turn: Turn) -> str:
+    if not turn.ranked:
+        return "The order is random until your first call."
+    lead = f"Your last call moved {turn.moved:,}" if turn.moved else "The likeliest"
+    return f"{lead} of {len(turn.order):,} ranked documents. Each conversation is listed once."
+
+
 def _line(place: Place) -> tuple[str, str, str, str]:
-    text = f"{place.rank}.  {place.title}"
-    if place.earlier == place.rank:
-        return "minus", "muted", text, ""
-    if place.earlier > place.rank:
-        return "arrow-up-bold", "green", text, f"up from {place.earlier:,}"
-    return "arrow-down", "secondary", text, f"down from {place.earlier:,}"
+    if not (rise := place.earlier - place.rank):
+        return "minus", "muted", place.title, ""
+    if rise > 0:
+        return "arrow-up-bold", "green", place.title, f"up {rise:,}"
+    return "arrow-down", "secondary", place.title, f"down {-rise:,}"

@@ -8,7 +8,7 @@ from tarapp.gui.charts import ChartView
 from tarapp.gui.demo.parts import Dots, Figures, Page, Tile, evenly
 from tarapp.gui.widgets import EmptyState, card, column, holder, label, row, scrolling
 from tarapp.matter.demo.answers import FICTION, Answers
-from tarapp.matter.demo.outcome import Rates, beside_the_truth, certificate_words, error_words, truth_chart
+from tarapp.matter.demo.outcome import Rates, beside_the_truth, certificate_words, truth_chart, truth_words
 from tarapp.matter.demo.play import Stage
 from tarapp.matter.demo.standing import TAR, Standing
 from tarapp.stats.intervals import percent, percent_down
@@ -114,5 +114,5 @@ class TruthPage(Page):
         self._found.show_figure(int(standing.ways[TAR].right.sum()), f"by reading {standing.read:,}")
         self._saved.show_figure(f"${rates.cost(spared):,.0f}", f"{rates.hours(spared):,.0f} hours")
         self._chart.show_chart(truth_chart(standing))
-        self._remark.setText(error_words(standing))
+        self._remark.setText(truth_words(standing))
         self.claims.show_rows(beside_the_truth(standing))

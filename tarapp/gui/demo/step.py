@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QHideEvent
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QSpinBox, QStackedWidget, QTabBar
 
 from tarapp.gui.demo.director import FASTEST, USUAL_SPEED, Director
@@ -110,9 +110,14 @@ class DemoStep(View):
 
     def refresh(self) -> None:
         """A play is of the documents as they were. One that has since been sequestered must not be shown."""
-        if self.director.play.played_on is not self.matter.coding.active:
+        if self.director.play.outdated:
             self.director.restart(keep_yours=True)
             self._play()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if not event.spontaneous():
+            self.next.setFocus(Qt.FocusReason.OtherFocusReason)
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():
@@ -136,6 +141,7 @@ class DemoStep(View):
         self.explore = button("Open these calls in the Lab", self._explore, role="link")
         self.back = button("Back", partial(self.go, -1))
         self.next = button("Next", self._next, role="primary")
+        self.next.setAutoDefault(True)  # so that Enter presses it
 
     def _add_actions(self) -> None:
         add = partial(self.session.action, "Demo")

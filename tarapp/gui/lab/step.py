@@ -14,13 +14,13 @@ from tarapp.gui.tasks import RunningJob
 from tarapp.gui.view import View
 from tarapp.gui.widgets import EmptyState, OneLine, button, column, holder, label, row
 from tarapp.matter.coding import CALL, HELD_OUT, SEQUESTERED
+from tarapp.matter.lab import KEYWORDS_SETTING
 from tarapp.matter.lab.results import rows
 from tarapp.matter.lab.split import shortfall
 from tarapp.matter.lab.trials import Comparison, compare
 from tarapp.matter.matter import DOCUMENTS
 from tarapp.output.tables import write_csv
 
-KEYWORDS_SETTING = "lab keywords"
 _PURPOSE = (
     "Classifiers that are equally accurate can spread their scores very differently, so a cutoff such as 0.5 means "
     "nothing by itself. The Lab trains ten on your coded documents and shows this. It changes no call and no score."

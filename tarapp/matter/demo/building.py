@@ -13,6 +13,7 @@ from tarapp.matter.demo.mail import FULL_SIZE, ZONE, Mail, all_mail
 from tarapp.matter.demo.mailboxes import write_mailboxes
 from tarapp.matter.demo.source import the_case
 from tarapp.matter.importing import import_sources
+from tarapp.matter.lab import KEYWORDS_SETTING
 from tarapp.matter.learning import set_request
 from tarapp.matter.matter import SUFFIX, TIME_ZONE, Matter
 
@@ -29,6 +30,7 @@ def demo_matter(path: Path | None = None, size: int = FULL_SIZE) -> Job[tuple[Ma
     try:
         mail, case, mailboxes = all_mail(size), the_case(), folder / f"{matter.name} mail"
         write_mailboxes(mail, mailboxes)
+        matter.remember(KEYWORDS_SETTING, case.keywords)
         matter.ledger.replace(TIME_ZONE, {"zone": ZONE})
         yield from import_sources(matter, [mailboxes])
         set_request(matter, case.request)

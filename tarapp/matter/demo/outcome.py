@@ -10,6 +10,8 @@ from tarapp.stats.intervals import ALPHA, percent, percent_down
 from tarapp.stats.levels import spelled
 
 _POINTS = 150
+_INSIDE = "The sample's range held the number that it set out to estimate."
+_OUTSIDE = "This sample was unlucky: its range missed the number. At 95% confidence, up to one sample in twenty does."
 
 
 @dataclass(frozen=True)
@@ -107,9 +109,13 @@ def beside_the_truth(standing: Standing) -> list[list[str]]:
     return table
 
 
-def error_words(standing: Standing) -> str:
+def truth_words(standing: Standing) -> str:
     agreed, made = standing.agreed
     said = [f"You agreed with the answer key on {agreed} of {made}."] * bool(made)
+    if (sample := standing.elusion) and sample.finished:
+        fewest, most = sample.stratum.bounds(ALPHA / 2)
+        inside = fewest <= sample.left_as_coded <= most
+        said.append(_INSIDE if inside else _OUTSIDE)
     if has_mistakes(standing):
         said.append(
             "A sample measures what the reviewer would code responsive, and cannot see their mistakes. "

@@ -13,7 +13,7 @@ from tarapp.domain.arrays import Mask
 from tarapp.domain.calls import Call
 from tarapp.domain.jobs import Job, Progress, finish
 from tarapp.matter.coding import CALL
-from tarapp.matter.demo.answers import Answers
+from tarapp.matter.demo.answers import Answers, read_demo_scans
 from tarapp.matter.learning import Learner, set_request
 from tarapp.matter.matter import Matter
 from tarapp.matter.queues import Queue, Served, WithoutText
@@ -56,7 +56,7 @@ class Play:
         self.matter = rehearsal = matter.rehearsal()
         set_request(rehearsal, answers.request)
         self.active, fit = rehearsal.coding.active, rehearsal.catalogue.fit
-        self.responsive, self.played_on = fit(answers.responsive) & self.active, matter.coding.active
+        self.responsive = fit(answers.responsive) & self.active
         self.calls = reviewer_calls(self.responsive, self.active, error, self.seed)
         self.review, self.learner = rehearsal.part(Review), rehearsal.part(Learner)
         self.stage = Stage.REVIEW
@@ -73,6 +73,26 @@ class Play:
         catalogue, keywords = self.matter.catalogue, self.answers.keywords
         found = catalogue.fit(find(self.matter.original_matter, keywords)) if keywords else catalogue.mask(())
         return catalogue.with_families(found) & self.active
+
+    @property
+    def taken_over(self) -> bool:
+        """By the simulated reviewer."""
+        return len(self.order) > len(self.yours)
+
+    @property
+    def outdated(self) -> bool:
+        """Documents have been added, culled or sequestered since it began."""
+        return not np.array_equal(self.active, self.matter.original_matter.coding.active)
+
+    def handed_over(self) -> "Play":
+        """The play for the simulated reviewer to go on with. A person need not wait for OCR, but the race does."""
+        if self.taken_over:
+            return self
+        matter = self.matter.original_matter
+        if self.answers.fictional:
+            read_demo_scans(matter)
+        fresh = self.matter.catalogue is matter.catalogue
+        return self if fresh else self.again(self.answers, self.error, keep_yours=True)
 
     def again(self, answers: Answers, error: float, keep_yours: bool) -> "Play":
         """Close this one, and start afresh with other luck."""

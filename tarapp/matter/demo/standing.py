@@ -1,5 +1,6 @@
 """How a play stands: the three ways of reviewing, the sample, the certificate and the truth."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -158,6 +159,7 @@ def _learnt(play: Play, found: Numbers) -> list[str]:
     people = " ".join(f"{one.header.sender} {one.header.to}" for one in some)
     given = {word[:4] for word in words(f"{play.answers.request} {play.answers.keywords} {people}")}
     text = "\n".join(text[:600] for text in play.matter.texts([one.number for one in some]))
+    text = re.sub(r"\w+n['’]t\b", "", text)  # or "isn" would be listed as a word
     raising = (word for word, effect in ranking.model.explain(text) if effect > 0 and word.isalpha())
     fresh = {word[:5]: word for word in raising if word[:4] not in given and word not in ENGLISH_STOP_WORDS}
     return list(fresh.values())[:_WORDS]

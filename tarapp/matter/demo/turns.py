@@ -30,6 +30,7 @@ class Turn:
     order: Numbers
     top: list[Place]
     moved: int  # documents whose rank the last call changed
+    ranked: bool  # with no request and no call, the order is still random
 
 
 def take_turn(play: Play, last: Turn | None = None, responsive: bool | None = None) -> Turn:
@@ -50,16 +51,21 @@ def take_turn(play: Play, last: Turn | None = None, responsive: bool | None = No
             top.append(Place(headline(matter, document), rank, int(ranks[document.number])))
             numbers.append(document.number)
     served = reading = None
-    if len(play.order) == len(play.yours) < YOUR_CALLS and len(order):
+    if not play.taken_over and len(play.yours) < YOUR_CALLS and len(order):
         served = queue.show(numbers[0] if numbers else int(order[0]))
         reading = replace(read(matter, served.number), family=[served.number])  # one document, one question
-    return Turn(len(play.yours), served, reading, order, top[:_SHOWN], int(np.count_nonzero(before != order)))
+    moved = int(np.count_nonzero(before != order))
+    return Turn(len(play.yours), served, reading, order, top[:_SHOWN], moved, play.learner.ranking is not None)
 
 
 def headline(matter: Matter, document: Document) -> str:
-    """A row of a table has only an id for a title, so its first words stand in."""
-    named = document.header.subject or document.original
-    return document.title if named else matter.text(document.number)[:100] or document.title
+    """A row of a table has only an id for a title, so its subject line or its first words stand in."""
+    if document.header.subject or document.original:
+        return document.title
+    text = matter.text(document.number)[:5000]
+    if subject := re.search(r"^Subject: *(.*)", text, re.MULTILINE):
+        text = subject[1].strip() or text[subject.end() :].partition("\n\n")[2]
+    return " ".join(text.split())[:100] or document.title
 
 
 def _conversation(document: Document) -> str:

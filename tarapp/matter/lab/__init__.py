@@ -1,1 +1,3 @@
 """The Lab: classifiers compared on one split of the coded documents."""
+
+KEYWORDS_SETTING = "lab keywords"  # the search that the Lab and the demo last compared with
