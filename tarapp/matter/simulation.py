@@ -76,7 +76,7 @@ def simulate(matter: Matter, responsive: set[int], plan: Plan) -> Job[Outcome]:
             else:
                 began = time.perf_counter()
                 if due := not left:
-                    learner.update()
+                    learner.update(hurried=not plan.growing)
                     left, batch = batch, batch + ceil(batch / 10) if plan.growing else 1
                 if not (upcoming := review.serve() or WithoutText(rehearsal).serve()) or review.mixer.certified:
                     break
