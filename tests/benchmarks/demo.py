@@ -34,6 +34,7 @@ def main():
     director = step.director
     wait(lambda: director.turn)
     note("the first document is ranked")
+    step.speed.setCurrentText("Fastest")
     for page in range(step.tabs.count() if sys.argv[1:] else 0):
         step.tabs.setCurrentIndex(page)
         while page == 1 and (turn := director.turn).made < 3:

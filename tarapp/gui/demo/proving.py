@@ -86,7 +86,7 @@ class TruthPage(Page):
         self._rates = rates
         self.total, self._found, self._saved = (
             Tile("Truly responsive"),
-            Tile("Found by TAR"),
+            Tile("Of those, found by TAR"),
             Tile("Saved, proof included"),
         )
         self._chart, self.claims, self._remark = ChartView(), Figures(), label("", "secondary", wrap=True)

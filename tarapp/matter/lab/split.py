@@ -105,9 +105,10 @@ def _of_coded(coding: Coding, coded: Numbers, test: Numbers) -> tuple[bool, str]
     routes = [route(number) for number in test.tolist()]
     caution = "Use the figures to compare classifiers, not as this review's precision or recall."
     if by_model := sum(name in _CHOSEN_BY_MODEL for name in routes):
+        # The certificate's random draws are hidden among these, so not every one was the model's choice.
         return False, (
-            f"{by_model:,} of the {len(test):,} test documents were chosen by active learning, so they do not stand "
-            f"for the collection. {caution}"
+            f"{by_model:,} of the {len(test):,} test documents came from the ranked review. Documents chosen by active "
+            f"learning do not stand for the collection. {caution}"
         )
     if How.IMPORTED in routes:
         return False, (
