@@ -19,7 +19,7 @@ UNUSED_MODULES = [
 ]
 _QT_PLUGIN_OR_TRANSLATION = re.compile(r"PySide6/(Qt/)?(plugins|translations)/")
 _USED_PLUGIN = re.compile(
-    r"/platforms/(lib)?q(xcb|wayland|offscreen|windows|cocoa)\.|/imageformats/(lib)?q(svg|jpeg|ico)\.|/iconengines/"
+    r"/platforms/(lib)?q(xcb|wayland|offscreen|windows|cocoa)\.|/imageformats/(lib)?q(svg|jpeg|tiff|ico)\.|/iconengines/"
     r"|/wayland-(shell-integration/libxdg|decoration-client/)|(compose|ibus)platforminput|qxdgdesktopportal"
 )
 _ON_DEMAND = re.compile(r"(PySide6/(Qt/lib/)?)?(lib(?!python)[^/]*\.so[.\d]*|Qt6\w*\.dll)")

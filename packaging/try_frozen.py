@@ -18,7 +18,7 @@ SEALED = """
 for folder in /usr/lib/python3* /usr/share/tesseract-ocr /usr/share/tessdata "$PYTHON_HOME"; do
     if [ -d "$folder" ] && [ "$folder" != /usr ]; then mount -t tmpfs none "$folder"; fi
 done
-exec env -i HOME="$PWD" PATH=/nowhere TARAPP_PASSPHRASE="$TARAPP_PASSPHRASE" "$@"
+exec env -i HOME="$PWD" LANG=C.UTF-8 PATH=/nowhere TARAPP_PASSPHRASE="$TARAPP_PASSPHRASE" "$@"
 """
 
 
