@@ -4,7 +4,8 @@ from functools import partial
 from importlib import import_module
 from types import ModuleType
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget, QToolButton, QWidget
 
 from tarapp.gui.session import Session
@@ -81,6 +82,13 @@ class Workspace(QWidget):
         self._buttons[name].setChecked(True)
         if name in STEPS:  # an added step, such as the demo, runs without them
             self._builder.start()
+
+    def event(self, event: QEvent) -> bool:
+        """A shortcut of a step that is not yet built must work, or what is typed after it would code a document."""
+        if isinstance(event, QKeyEvent) and event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            for name in self._unbuilt:
+                self.step(name)
+        return super().event(event)
 
     def _add_button(self, name: str, icon: str, shortcut: str) -> None:
         button = self._buttons[name] = QToolButton()

@@ -18,7 +18,7 @@ _LETTER = rf"[[\p{{L}}\p{{N}}]--[{_UNSPACED}]]"
 _WORD = regex.compile(rf"[{_UNSPACED}][{_MARKS}]*|{_LETTER}[{_LETTER}{_MARKS}]*", regex.V1)
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u00ad]")
 _NOT_IN_A_WORD = regex.compile(r"[^\p{L}\p{N}\p{M}]")
-_STROKED = str.maketrans("øłđħı", "oldhi")  # Unicode does not count these strokes as accents
+_STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ħ": "h", "ı": "i", "œ": "oe", "æ": "ae"})  # NFKD keeps these
 _ASCII = bytes(code if chr(code).isalnum() else 32 for code in range(128)).lower().ljust(256)
 
 

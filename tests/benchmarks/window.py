@@ -2,7 +2,8 @@
 
 Usage: python tests/benchmarks/window.py MATTER [--calls N] [--query WORDS]
 
-It codes documents, so give it a copy. Those that QUERY finds are called responsive. Under Xvfb, it needs a window manager.
+It codes documents, so give it a copy. Those that QUERY finds are called responsive.
+Under Xvfb, it needs a window manager.
 """
 
 import time

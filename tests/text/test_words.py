@@ -13,7 +13,7 @@ def test_the_fast_split_agrees_with_the_one_that_keeps_offsets(text):
 
 def test_case_accents_and_width_are_ignored():
     assert words("Café CAFE\u0301 ＣＡＦＥ ca\u00adfe") == ["cafe"] * 4
-    assert words("Straße, Łódź") == ["strasse", "lodz"]
+    assert words("Straße, Łódź, Œuvre") == ["strasse", "lodz", "oeuvre"]
 
 
 def test_unspaced_scripts_are_split_by_character():
