@@ -9,8 +9,8 @@ from pathlib import Path
 from tarapp.domain.errors import TarappError, explain
 from tarapp.domain.events import Payload
 from tarapp.matter.coding import CALL
-from tarapp.matter.parcels import open_parcel
 from tarapp.matter.matter import Matter
+from tarapp.matter.parcels import open_parcel
 from tarapp.store import parcels
 from tarapp.store.file import backups_folder
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from tarapp.domain.errors import TarappError
 from tarapp.domain.jobs import Job, Progress
 from tarapp.matter.backups import Backups
-from tarapp.matter.parcels import OTHER_KEYS
 from tarapp.matter.matter import Matter
+from tarapp.matter.parcels import OTHER_KEYS
 from tarapp.store import file
 from tarapp.store.connection import Store
 from tarapp.store.copying import change_key

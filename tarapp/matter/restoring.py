@@ -15,6 +15,7 @@ from tarapp.matter.coding import CALL, NOTE, PRIVILEGED, TAG, Coding
 from tarapp.matter.ledger import Ledger
 from tarapp.matter.matter import Matter
 from tarapp.matter.parcels import open_parcel
+from tarapp.matter.validation.proof import SCOPE
 from tarapp.matter.withdrawn import erase_from_leads_matter
 from tarapp.store.connection import Store
 from tarapp.store.events import save_events
@@ -33,6 +34,9 @@ def restore(matter: Matter, path: Path, passphrase: str | None = None, turn_back
         events = _events_of(parcel)
         if parcel.label["matter"] != matter.id:
             raise TarappError(f"{path.name} is a backup of another matter, {parcel.label['name']}.")
+    known = {event.hash for event in events}
+    if turn_back and any(one.payload["widened"] and one.hash not in known for one in matter.ledger.of_kind(SCOPE)):
+        raise TarappError("The request has widened since this backup, so its Not responsive calls cannot be put back.")
     arrived = matter.ledger.merge(events)
     if not matter.assigned_to:
         erase_from_leads_matter(matter, arrived)

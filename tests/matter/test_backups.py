@@ -14,6 +14,7 @@ from tarapp.matter.matter import Matter
 from tarapp.matter.passphrase import change_passphrase, opens
 from tarapp.matter.restoring import rebuild, restore
 from tarapp.matter.searching import find
+from tarapp.matter.validation.certificate import answer_scope
 from tarapp.matter.verifying import verify
 from tarapp.store import file, migrations
 
@@ -108,6 +109,16 @@ def test_a_destroyed_matter_is_rebuilt_from_a_backup_and_its_sources(path, write
         assert (matter.id, bool(matter.store.key)) == (identity, bool(passphrase))
         assert [matter.coding.call(number) for number in (1, 2)] == [None, "responsive"]
         assert finish(verify(matter)).ok
+
+
+def test_calls_that_a_wider_request_withdrew_cannot_be_put_back(matter, add_mail):
+    add_mail(matter, ["one"])
+    code(matter, 1, "not-responsive")
+    backup = matter.part(Backups).make()
+    answer_scope(matter, True)
+    with pytest.raises(TarappError, match="has widened"):
+        restore(matter, backup, turn_back=True)
+    assert matter.coding.call(1) is None
 
 
 def test_another_matters_backup_is_refused_and_never_rotated_away(path):
