@@ -37,7 +37,7 @@ class Redactions:
     pages: str = ""  # the digest of the page images that the boxes were drawn on
     boxes: tuple[Redaction, ...] = ()
     fields: Mapping[str, str] = field(default_factory=dict)  # the reason for each
-    unplaced: bool = False  # a term is in the text, yet was not found on pages that hold pictures
+    unplaced: bool = False  # a term is in the text, yet was not found on the pages, which may show it cut or split
 
     def __bool__(self) -> bool:
         return bool(self.boxes or self.fields)

@@ -65,7 +65,7 @@ _WORDING = {
     ),
     Concern.QUOTED: ("Repeat withheld or redacted text", "Withhold or redact them in the same way."),
     Concern.UNSEEN: (
-        "Pictures may show what is held back",
+        "Pages may show what is held back",
         "Look at the pages, and draw a box over whatever should not go out.",
     ),
 }

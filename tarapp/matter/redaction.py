@@ -1,10 +1,12 @@
 """Redacting a document. The original is never touched: boxes lie on page images that are kept for the purpose."""
 
+import re
 import tempfile
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from hashlib import sha256
+from itertools import filterfalse
 from pathlib import Path
 
 from PIL.Image import Image
@@ -12,6 +14,7 @@ from PIL.Image import Image
 from tarapp.domain.calls import How
 from tarapp.domain.errors import TarappError
 from tarapp.domain.events import Event, Payload
+from tarapp.domain.items import Kind
 from tarapp.domain.jobs import Job, Progress
 from tarapp.domain.pages import Box, PageText
 from tarapp.domain.redactions import FIELD_LABELS, KeptPage, Redaction, Redactions
@@ -21,6 +24,7 @@ from tarapp.matter.pages import pages_of
 from tarapp.matter.pooling import every_core, pooled
 from tarapp.matter.printing import fields_of, picture_source, text_source
 from tarapp.matter.protection import AT_ODDS, REDACTION, as_value, redactions_of
+from tarapp.output.patterns import squeezed
 from tarapp.pages.base import Pages, UnreadablePages
 from tarapp.pages.kept import KeptPages, keep
 from tarapp.pages.layout import TextPages
@@ -29,6 +33,7 @@ from tarapp.pages.sources import FileSource, OfficeSource
 from tarapp.store.kept_pages import kept_digests, kept_sizes, load_kept_pages, save_kept_page
 
 _LONGEST_REASON = 60
+_NUMBER = re.compile(r"-?\d*\.?\d*")  # printed in a format of its own, or else as ###
 
 
 class Canvas(Pages):
@@ -55,7 +60,10 @@ class Canvas(Pages):
                 self._scans = pages_of(matter, document)
                 return source.flattened().open()
             if isinstance(source, OfficeSource):
-                return FileSource(source.pdf()).flattened().open()
+                converted = FileSource(source.pdf()).flattened().open()
+                if document.kind is not Kind.SPREADSHEET or _shows_whole_cells(converted, matter.text(self.number)):
+                    return converted
+                converted.close()
         family = matter.documents(matter.catalogue.family(self.number))
         children = [member for member in family if member.parent == document.number]
         names = [(child.key, child.file_name if matter.coding.visible[child.number] else "") for child in children]
@@ -114,6 +122,19 @@ class Canvas(Pages):
         self.pages.close()
         if self._scans:
             self._scans.close()
+
+
+def _shows_whole_cells(pages: Pages, text: str) -> bool:
+    """A narrow column prints only the start of a cell: no hit would be found there, yet most of it would go out."""
+    printed = "".join(pages.text(index).text for index in range(len(pages)))
+    letters, at = squeezed(printed), 0
+    cells = (cell for row in text.splitlines() if "\t" in row for cell in row.split("\t"))
+    for cell in map(squeezed, filterfalse(_NUMBER.fullmatch, dict.fromkeys(cells))):
+        # Cells are mostly printed in order, so looking onwards first keeps a long sheet quick.
+        if (found := letters.find(cell, at)) < 0 and (found := letters.rfind(cell, 0, at + len(cell))) < 0:
+            return False
+        at = found
+    return "###" not in printed or "###" in text
 
 
 def checked_reason(reason: str) -> str:

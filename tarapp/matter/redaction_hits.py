@@ -4,7 +4,7 @@ import secrets
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate
 
 import numpy as np
@@ -20,10 +20,11 @@ from tarapp.matter.matter import Matter
 from tarapp.matter.printing import fields_of
 from tarapp.matter.protection import REDACTION
 from tarapp.matter.redaction import Canvas, checked_reason, entry_adding
-from tarapp.output.burning import by_line
+from tarapp.output.burning import Remains, by_line
 from tarapp.output.patterns import PATTERN_LABELS, Letters, pattern_spans, squeezed
 from tarapp.store.kept_pages import load_kept_pages
 from tarapp.text.highlights import Span
+from tarapp.text.words import words
 
 MOST_HITS = 50_000
 _CONTEXT = 60
@@ -44,7 +45,7 @@ class Hit:
 class Outcome:
     documents: int
     boxes: int
-    unplaced: list[int]  # documents with a hit that could not be found on their pages, which hold pictures
+    unplaced: list[int]  # documents with a hit that could not be found on their pages, yet may show
     marks: list[Event]
 
 
@@ -121,7 +122,7 @@ def _placed(
     on_pages = Letters("\n".join(page.text.text for page in pages))  # a hit may run over the foot of a page
     starts = [0, *accumulate(len(page.text.text) + 1 for page in pages)]
     in_text, printed = Letters(matter.text(document.number)), {name for page in pages for name in page.places}
-    boxes, fields, missing = [], {}, False
+    boxes, fields, missing = [], {}, []
     for term in terms:
         # A pattern's hit can be part of a longer word, as in SSN123-45-6789.
         inside = not any(in_text.find(term)) and any(in_text.find(term, inside_words=True))
@@ -130,10 +131,19 @@ def _placed(
             for index in range(np.searchsorted(starts, start, "right") - 1, np.searchsorted(starts, end)):
                 found = pages[index].text.boxes(max(start - starts[index], 0), end - starts[index])
                 boxes += [Redaction(index, box, reason) for box in by_line(found)]
-        missing |= len(spans) < len(list(in_text.find(term, inside)))
+        missing += [term] * (len(spans) < len(list(in_text.find(term, inside))))
         for name, value in fields_of(document, matter.time_zone).items():
             if name not in printed and name != "date" and any(Letters(value).find(term, name == "file_name")):
                 fields[name] = reason
     if missing or not (boxes or fields):
         fields[HIDDEN] = reason
-    return Redactions(digest, tuple(boxes), fields, HIDDEN in fields and any(page.pictured for page in pages))
+    placed = Redactions(digest, tuple(boxes), fields)
+    if HIDDEN not in fields:
+        return placed
+    return replace(placed, unplaced=any(page.pictured for page in pages) or _partly_shown(missing, placed, pages))
+
+
+def _partly_shown(terms: Sequence[str], placed: Redactions, pages: Sequence[KeptPage]) -> bool:
+    """A hit that is not on the pages may be hidden, or else cut short by a cell or split by a page's footer."""
+    starts = {word[:4] for word in words(Remains(placed, pages).text)}
+    return any(word[:4] in starts for term in terms for word in words(term))

@@ -105,13 +105,12 @@ class Remains:
         """A field that the pages print is as they print it. Another stays only if the pages show all its words."""
         if not value:
             return value
+        if name in self._redactions.fields:
+            return REDACTED
         if name == "file_name":
             suffix = PurePath(value).suffix
             suffix = suffix if len(suffix) <= 5 and self._gone.isdisjoint(words(suffix)) else ""
-            safe = name not in self._redactions.fields and self._visible.issuperset(words(value.removesuffix(suffix)))
-            return value if safe else REDACTED + suffix
-        if name in self._redactions.fields:
-            return REDACTED
+            return value if self._visible.issuperset(words(value.removesuffix(suffix))) else REDACTED + suffix
         shown = [
             split_text(page, self._redactions.on(index), page.places[name])
             for index, page in enumerate(self._pages)

@@ -166,5 +166,5 @@ class RedactionPage(View):
         self.status.setText(f"Redacted {counted(outcome.documents)}.")
         if outcome.unplaced:
             names = ", ".join(map(control_number, outcome.unplaced[:10]))
-            advice = "A picture there may still show it. Look at their pages; a production will stop until you have."
+            advice = "Their pages may still show it, split or in a picture. A production will stop until you look."
             inform(self, "Some hits are not on the pages", f"{counted(len(outcome.unplaced))}: {names}. {advice}")

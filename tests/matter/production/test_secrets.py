@@ -60,7 +60,31 @@ def test_file_name(case, kind):
     case.add({"body": "See attached.", "attachments": {f"{SECRET}Plan.txt": PUBLIC.encode()}})
     case.redact(SECRET)
     parent, child = assert_gone(case, kind)
-    assert (child["FILENAME"], parent["NATIVEPATH"]) == ("[Redacted].txt", "")
+    assert (child["FILENAME"], parent["NATIVEPATH"]) == ("[Redacted]", "")
+
+
+def test_what_follows_the_full_stop_of_a_redacted_file_name(case):
+    _, child = case.add({"attachments": {"Project.Zeus": PUBLIC.encode()}})
+    case.draw(child, file_name="Work product")
+    assert "zeus" not in case.contents(case.produce().folder)
+
+
+@needs_office
+def test_cells_that_are_too_wide_for_their_columns(case):
+    case.add(
+        {"attachments": {"a.xlsx": case.sheet("harbour", "SSN 078-05-1120", "x"), "b.xlsx": case.sheet("Secret", 1.5)}}
+    )
+    assert case.redact("Secret", patterns=["ssn"]).boxes == 2
+    contents = case.contents(case.produce().folder)
+    assert "078-0" not in contents
+    assert "ssn [redacted]" in contents
+
+
+def test_a_hit_that_the_pages_show_only_in_part_stops_the_volume(case):
+    off_the_edge = f"BT /F1 14 Tf 550 700 Td ({SECRET} holdings limited) Tj ET"
+    _, child = case.add({"attachments": {"deed.pdf": case.pdf(off_the_edge)}})
+    assert case.redact(f"{SECRET} holdings limited").unplaced == [child]
+    assert case.stops() == {("unseen", child)}
 
 
 @both
