@@ -102,6 +102,7 @@ def _choosing(matter: Matter, coding: Coding, choice: Choice) -> Job[tuple[Mask,
         cut = _cut(matter, choice)
     if choice.calls or cut or not (choice.tag or choice.query):
         called = np.any([coding.calls.where(call) for call in choice.calls or [Call.RESPONSIVE]], axis=0)
+        called |= coding.calls.conflicts  # so that the check stops for them, and none is silently left out
         chosen &= called | (coding.unread & coding.catalogue.fit(cut.chosen)) if cut else called
     if choice.tag:
         chosen &= _tagged(matter, coding, choice.tag)

@@ -9,7 +9,7 @@ from tarapp.domain.jobs import finish
 from tarapp.domain.pages import Box
 from tarapp.domain.redactions import Redaction
 from tarapp.matter import redaction
-from tarapp.matter.coding import PRIVILEGED
+from tarapp.matter.coding import CALL, PRIVILEGED
 from tarapp.matter.marking import code_in_bulk, set_privileged, undo
 from tarapp.matter.privilege import PrivilegeLearner, PrivilegeQueue, Role, add_entries, entries_in, suspects
 from tarapp.matter.privilege_log import edit_entries, export_log, privilege_log
@@ -113,6 +113,14 @@ def test_a_privilege_conflict_cannot_be_overridden(case):
         case.matter.ledger.append(PRIVILEGED, {"documents": [case.matter.document(child).key], "value": value})
     with pytest.raises(TarappError, match="cannot be overridden"):
         case.produce(overrides={Concern.CONFLICT: "Never mind"})
+
+
+def test_a_document_whose_calls_differ_is_not_silently_left_out(case):
+    case.add("Agreed")
+    [disputed] = case.add("Disputed", read=False)
+    for call in (Call.RESPONSIVE, Call.NOT_RESPONSIVE):
+        case.matter.ledger.append(CALL, {"documents": [case.matter.document(disputed).key], "value": call})
+    assert ("conflict", disputed) in case.stops()
 
 
 def test_a_redaction_is_undone_and_keeps_its_pages(case, monkeypatch):
