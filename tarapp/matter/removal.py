@@ -31,8 +31,13 @@ _FINISHED = "finished-purges"
 
 def with_copies(matter: Matter, numbers: Iterable[int]) -> list[int]:
     """These, their attachments, and the same files wherever else they are attached."""
-    parents, found = purging.parents(matter.store), list(numbers)
-    found = with_descendants([*found, *purging.with_same_original(matter.store, found)], parents)
+    found = list(numbers)
+    return _with_attachments(matter, [*found, *purging.with_same_original(matter.store, found)])
+
+
+def _with_attachments(matter: Matter, numbers: Iterable[int]) -> list[int]:
+    """Not those that were purged before, which keep the tombstone that they have."""
+    found = with_descendants(numbers, purging.parents(matter.store))
     return [number for number in found if matter.catalogue.present[number]]
 
 
@@ -115,9 +120,7 @@ def plan_import_purge(matter: Matter, source_id: int) -> Purge:
     if source is None:
         raise TarappError(f"This matter has no import number {source_id}.")
     numbers, shared = purging.only_in_source(matter.store, source_id)
-    return replace(
-        _plan(matter, with_descendants(numbers, purging.parents(matter.store))), source=source, shared=shared
-    )
+    return replace(_plan(matter, _with_attachments(matter, numbers)), source=source, shared=shared)
 
 
 def _plan(matter: Matter, numbers: list[int]) -> Purge:

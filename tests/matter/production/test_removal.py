@@ -89,6 +89,15 @@ def test_purging_an_import_keeps_what_another_holds_too(matter, write_mail, tmp_
     assert finish(import_sources(matter, [wrong], "Bob")).documents == 1
 
 
+def test_a_purged_attachment_does_not_come_back_with_its_import(matter, write_mail, tmp_path):
+    folder = write_mail([{"body": "Cover", "attachments": {"memo.txt": SECRET.encode()}}])
+    finish(import_sources(matter, [folder]))
+    finish(removal.purge(matter, removal.plan_purge(matter, [2])))
+    finish(removal.purge(matter, removal.plan_import_purge(matter, removal.imports(matter)[0].id)))
+    assert finish(import_sources(matter, [folder])).documents == 1
+    assert not planted(matter, tmp_path)
+
+
 def test_a_purge_that_was_cut_short_can_be_finished(case, tmp_path, monkeypatch):
     case.add(SECRET)
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
