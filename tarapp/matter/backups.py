@@ -79,8 +79,8 @@ class Backups:
                 events, state, calls = list(ledger.events), ledger.hash, len(ledger.of_kind(CALL))
                 heads = {copy: head.sequence for copy, head in ledger.heads.items()}
             now = datetime.now(UTC)
-            label = {"kind": "backup", "matter": self.matter.id, "name": self.matter.name, "time": now.isoformat()}
-            label |= {"heads": heads, "hash": state, "calls": calls, "reviewer": self.matter.assigned_to}
+            whose = {"matter": self.matter.id, "name": self.matter.name, "reviewer": self.matter.assigned_to}
+            label = {"kind": "backup", **whose, "time": now.isoformat(), "heads": heads, "hash": state, "calls": calls}
             path = self._next_path(now)
             with parcels.writing(path, self.matter.store.key, label, events):
                 pass
