@@ -119,6 +119,8 @@ class Numbered:
     first: int
     last: int
     digits: int
+    # Where it stands in the query. None for a bare word, which only looks like a number and may well be none.
+    place: tuple[int, int] | None = dataclasses.field(default=None, compare=False)
 
 
 Query: TypeAlias = Phrase | Near | And | Or | Not | Is | Dated | Scored | Numbered

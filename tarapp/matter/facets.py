@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import UTC, datetime, time, timedelta
-from itertools import chain
 
 import numpy as np
 
@@ -64,10 +63,15 @@ def _domains(store: Store, visible: Mask) -> Job[Arrays]:
             for domain in set(_DOMAIN.findall(people.lower())):
                 bearers[domain].append(number)
     names = sorted(bearers)
+    for name in names:  # a search for a domain finds its subdomains, so its count must include them
+        for above in (name[dot.end() :] for dot in re.finditer(r"\.", name)):
+            if above in bearers:
+                bearers[above] += bearers[name]
+    held = [np.unique(np.array(bearers[name], np.int32)) for name in names]
     return {
         "names": as_array(" ".join(names)),
-        "documents": np.fromiter(chain.from_iterable(bearers[name] for name in names), np.int32),
-        "labels": np.repeat(np.arange(len(names), dtype=np.int32), [len(bearers[name]) for name in names]),
+        "documents": np.concatenate([np.zeros(0, np.int32), *held]),
+        "labels": np.repeat(np.arange(len(names), dtype=np.int32), [len(some) for some in held]),
     }
 
 

@@ -1,7 +1,6 @@
 """Searches by what is known of a document, other than its words."""
 
 import re
-from collections.abc import Iterable, Iterator
 from datetime import datetime, time
 from difflib import get_close_matches
 from fnmatch import fnmatchcase
@@ -13,15 +12,15 @@ from tarapp.domain.catalogue import NO_DATE, Catalogue
 from tarapp.domain.items import Kind, Problem
 from tarapp.domain.jobs import Job, Progress
 from tarapp.domain.query import Dated, Field, Is, Numbered, QueryError, Scored
+from tarapp.matter.bates import produced_mask
+from tarapp.matter.bates_search import stamped, stamped_like
 from tarapp.matter.coding import TAG, Coding
 from tarapp.matter.marking import tag_names
 from tarapp.matter.matter import Matter
-from tarapp.store.facts import received_bates
 from tarapp.text.words import fold, words
 
 _UNREAD = (Problem.ENCRYPTED, Problem.CORRUPT, Problem.UNSUPPORTED, Problem.TOO_LARGE, Problem.MISSING)
 _PARTLY_READ = (Problem.INCOMPLETE, Problem.AWAITING_OCR, Problem.POOR_OCR)
-_NUMBERED = re.compile(r"(.*?)(\d{1,15})")
 
 
 def unsearchable(coding: Coding) -> Mask:
@@ -56,7 +55,7 @@ def having(matter: Matter, coding: Coding, wanted: Is | Dated | Scored | Numbere
         case Numbered(Field.ID, _, first, last):
             return catalogue.mask(np.arange(min(first, catalogue.size), min(last + 1, catalogue.size)))
         case Numbered():
-            return catalogue.mask(_stamped(matter, wanted))
+            return catalogue.mask(stamped(matter, wanted, query))
         case Is(Field.CUSTODIAN):
             from tarapp.matter.facets import custodians_of
 
@@ -82,8 +81,8 @@ def having(matter: Matter, coding: Coding, wanted: Is | Dated | Scored | Numbere
             return coding.privileged.where(True) ^ (value == "no")
         case Is(Field.PROBLEM, value):
             return catalogue.with_problem(None if value in ("none", "any") else Problem(value)) ^ (value == "any")
-        case Is(Field.BATES, value):
-            return catalogue.mask(_stamped_like(matter, value.upper().rstrip("*")))
+        case Is(Field.BATES):
+            return catalogue.mask(stamped_like(matter, wanted, query))
     return (yield from _in_state(matter, coding, wanted.value))
 
 
@@ -101,8 +100,6 @@ def _in_state(matter: Matter, coding: Coding, state: str) -> Job[Mask]:
         case "unsearchable":
             found = unsearchable(coding)
         case "produced":
-            from tarapp.matter.bates import produced_mask
-
             found = produced_mask(matter)
         case "inclusive":
             from tarapp.matter.threads import threads
@@ -117,6 +114,7 @@ def _in_state(matter: Matter, coding: Coding, state: str) -> Job[Mask]:
 
 def _named(wanted: Is, names: list[str], query: str, in_part: bool = False) -> set[str]:
     """A name that matches nothing is a slip of the fingers, and must not pass for "no documents"."""
+    _refuse_half(wanted, names, query)
     typed, plain = fold(wanted.value), wanted.value.casefold().replace("[", "[[]")
     if "*" in plain or "?" in plain:
         found = {name for name in names if fnmatchcase(name.casefold(), plain)}
@@ -132,24 +130,12 @@ def _named(wanted: Is, names: list[str], query: str, in_part: bool = False) -> s
     return found
 
 
-def _ranges(matter: Matter, prefix: str) -> Iterator[tuple[int, str, str, int]]:
-    """Each document that was produced or received with Bates numbers: its prefix, first digits and last number."""
-    from tarapp.matter.bates import bates_ranges
-
-    for number, first, last in (*bates_ranges(matter), *received_bates(matter.store, prefix)):
-        if start := _NUMBERED.fullmatch(first.upper()):
-            end = _NUMBERED.fullmatch(last) or start
-            yield number, start[1], start[2], int(end[2])
-
-
-def _stamped(matter: Matter, wanted: Numbered) -> Iterable[int]:
-    prefix = words(wanted.prefix)
-    for number, its_prefix, first, last in _ranges(matter, wanted.prefix.rstrip("-_ ")):
-        if words(its_prefix) == prefix and int(first) <= wanted.last and last >= wanted.first:
-            yield number
-
-
-def _stamped_like(matter: Matter, start: str) -> Iterable[int]:
-    for number, prefix, first, last in _ranges(matter, start.rstrip("0123456789")):
-        if f"{prefix}{first}"[: len(start)] <= start <= f"{prefix}{last:0{len(first)}}"[: len(start)]:
-            yield number
+def _refuse_half(wanted: Is, names: list[str], query: str) -> None:
+    """`custodian:Ken Lay` would otherwise be any Ken's documents that hold the word "lay"."""
+    start, end = wanted.place
+    following = re.match(r"\s+(?!(?i:and|or|not)\b)(\w+)(?![\w:])", query[end:])
+    if following and query[start:end] == wanted.value:
+        parts = {*words(wanted.value), *words(following[1])}
+        if whole := [name for name in names if parts <= set(words(name))]:
+            reason = f'Put a name of several words in quotes: {wanted.field}:"{whole[0]}". Or put AND between them.'
+            raise QueryError(reason, query, start, end + following.end())

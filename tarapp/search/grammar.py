@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import groupby
 
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
 from lark.lark import PostLex
@@ -28,6 +29,7 @@ FIELDS: dict[str, Zone | Field] = {
 _NAME = "|".join(FIELDS)
 _LETTER = r'[^\s()"“”„«»]'
 _END = rf"(?!{_LETTER})"
+_ORDERED, _UP_TO = "(?:date|sent|score|bates|id)", r"(?:to|through|\.\.|-|–)"
 _COMPARED = r"\s*:?\s*(?:[<>]=?|=)"
 _GRAMMAR = rf"""
 ?start: any
@@ -41,32 +43,45 @@ phrase: WORD WORD+
 field: FIELD (WORD | QUOTED | group) | CONTAINS (WORD | QUOTED | group | phrase)
 group: OPEN any CLOSE
 
-LIMITS.5: /(?:date|sent|score|bates|id):\s*(?:\[[^\]]*\]|{_LETTER}+\s+(?:to|\.\.|-)\s+{_LETTER}+)/i
-FIELD.4: /(?:date|sent|score|bates|id){_COMPARED}|(?:{_NAME})(?::|(?=\())/i
+LIMITS.5: /{_ORDERED}:\s*(?:\[[^\]]*\]|{_LETTER}+\s+{_UP_TO}\s+{_LETTER}+)|call:\s*not\s+responsive{_END}/i
+FIELD.4: /{_ORDERED}{_COMPARED}|(?:{_NAME})(?::|(?=\())/i
 CONTAINS.4: /(?:{_NAME})\s+contains{_END}/i
 NEAR.3: /(?:not\s+)?(?:(?:w|pre|near)\/ ?|\/|\+)\d+{_END}/i
-_OR.2: /or{_END}/i
+_OR.2: /(?:and\/)?or{_END}/i
 _AND.2: /(?:and|&|but(?=\s+not\b)){_END}/i
 NOT.2: /not{_END}/i
 QUOTED: /["“”„«][^"“”„«»]*["“”»]/
-WORD: /{_LETTER}+/
+WORD: /{_LETTER}+(?:(?<=\d)(?:\(\w{{1,4}}\))+{_LETTER}*)*/
 OPEN: "("
 CLOSE: ")"
 %ignore /\s+/
 """
 _STARTS, _ENDS = ("WORD", "QUOTED", "OPEN", "LIMITS", "FIELD", "CONTAINS"), ("WORD", "QUOTED", "CLOSE", "LIMITS")
+_AS_TEXT = "If it is text, put it in quotes."
 # What other systems accept, and would otherwise be searched for as if it were text.
 _FOREIGN = {
     r"(?:w|pre)?/(?:s|p|sent|para|seg)|\+[sp]": "Sentences and paragraphs are not indexed. "
     "Use W/n: W/15 is about a sentence, and W/50 a paragraph.",
-    r"(?:w|pre|near)/.*|/\d+\D.*|/n": "This needs a number of words, then a space, as in W/5. "
-    "If it is text, put it in quotes.",
-    r"\|+": "Write OR.",
-    r"&&": "Write AND.",
-    r"%|!|-[^\W\d].*": "To leave something out, write AND NOT. If this is text, put it in quotes.",
+    r"(?:w|pre|near)[/\\].*|/\d+\D.*|/n": f"This needs a number of words, then a space, as in W/5. {_AS_TEXT}",
+    r".*[*!](?:w|pre)?/\d+": "Put a space before W/n.",
+    r".*\|.*": f"Write OR. {_AS_TEXT}",
+    r".*&&.*|\+[^\W\d].*": f"Write AND. {_AS_TEXT}",
+    r"%|!|-[^\W\d].*|andnot|butnot": f"To leave something out, write AND NOT. {_AS_TEXT}",
+    r"[\[{][^\]}]*|[^\[{]*[\]}]": f"Only round brackets group a search. {_AS_TEXT}",
+    r"[^\W\d]{3,}(?:\$\d?|\[.*\])": f"For a word's other endings use *, as in negotiat*. {_AS_TEXT}",
+    r"x(?:first|last)word|andany": "This dtSearch word is not supported.",
+    rf"(?:{_NAME})=.+": f"Put a colon after a field's name, as in from:lay. {_AS_TEXT}",
     r".*~\d*": "There is no ~. For a word's other endings use *, as in negotiat*.",
     r"[^\W\d]*%+[^\W\d]+": "There is no fuzzy search. Use ? or *, or add the misspellings that Related words suggests.",
 }
+# The same, where it takes the words around to tell. Each marks its first group.
+_FOREIGN_IN_A_PHRASE = {
+    r"(?<=\s)((?i:(?:w|pre|near|adj) ?[/\\]? ?\d+|within \w+ words?(?: of)?)|NEAR|ADJ|WITHIN)\s": "For words that are "
+    f"near each other, write W/n, as in W/5. {_AS_TEXT}",
+    r"[^\W\d]{3}(/\d+)\s": f"For words that are near each other, put a space before this. {_AS_TEXT}",
+    r"(?<!\d)(;)\s|(?<!\d)(,)\s[^,]+,\s": f"For any one of several terms, put OR between them. {_AS_TEXT}",
+}
+_SINGLY_QUOTED = re.compile(r"(['‘`]+)\w[^'‘’`\"“”]*\s(?:and|or|not)\s[^'‘’`\"“”]*['’](?!\w)", re.IGNORECASE)
 
 
 class _Joiner(PostLex):
@@ -115,7 +130,22 @@ def syntax_of(query: str) -> Tree[Token] | Token:
         raise QueryError("This quotation mark has no partner.", query, at, at + 1) from None
     except UnexpectedToken as error:
         raise _explained(error.token, seen, opened, query) from None
+    _check_phrases(seen, query)
     return tree
+
+
+def _check_phrases(tokens: list[Token], query: str) -> None:
+    for is_word, run in groupby(tokens, lambda token: token.type == "WORD"):
+        if not is_word:
+            continue
+        words = list(run)
+        start, end = words[0].start_pos or 0, words[-1].end_pos or 0
+        for pattern, reason in _FOREIGN_IN_A_PHRASE.items():
+            if found := re.search(pattern, query[start:end]):
+                first, last = found.span(found.lastindex or 0)
+                raise QueryError(reason, query, start + first, start + last)
+        if any(found := _SINGLY_QUOTED.match(query, word.start_pos or 0) for word in words) and found:
+            raise QueryError("Put a phrase in double quotes, or AND, OR and NOT split it.", query, *found.span(1))
 
 
 def _check_word(token: Token, query: str, in_field: bool) -> None:

@@ -1,11 +1,12 @@
 """Turns a search as it was typed into a tree."""
 
 import re
+from contextlib import suppress
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from tarapp.domain.query import ANY_WORD, And, Field, Near, Not, Or, Phrase, Query, QueryError, Zone, phrases_of
-from tarapp.search.values import value_of
+from tarapp.search.values import numbered, value_of
 from tarapp.text.words import fold, tokens, words
 
 if TYPE_CHECKING:
@@ -15,7 +16,9 @@ MOST_CHARACTERS = 100_000
 MOST_DISTANCE = 100_000
 _DEEPEST = 220
 _PLAIN = re.compile(r'"[a-zA-Z0-9 ]*[a-zA-Z0-9]"|(?!(?i:and|or|not)$)[a-zA-Z0-9]+[*!]?')
-_STAMP = re.compile(r"[a-z][a-z_-]*(?:0\d{2,14}|\d{6,15})", re.IGNORECASE)  # the look of a Bates or control number
+_ONE_STAMP = r"[a-z](?:[a-z_.-]*(?:0\d{2,14}|\d{6,15})|[\w.-]{0,40}[_. -]0\d{4,14})"
+# The look of a Bates or control number, or of a range of them.
+_STAMP = re.compile(rf"{_ONE_STAMP}(?: ?(?:-|–|\.\.| to ) ?(?:{_ONE_STAMP}|\d{{1,15}}))?", re.IGNORECASE)
 _WILDCARD = re.compile(r"([*?=])")
 
 
@@ -117,6 +120,8 @@ class _Builder:
 
     def _leaf(self, typed: list["Token"], where: Zone | Field, comparison: str = "") -> Query:
         first = typed[0]
+        if len(typed) > 1 and all(_STAMP.fullmatch(token.rstrip(",;")) for token in typed):  # a pasted list
+            return Or(tuple(self._leaf([token.update(value=token.rstrip(",;"))], where) for token in typed))
         if first.type == "LIMITS":
             name, _, limits = first.partition(":")
             return self._field(first.update("FIELD", name), first.update("WORD", limits), where, 0)
@@ -130,8 +135,9 @@ class _Builder:
         if not (found := patterns(text)):
             raise QueryError("This has no letter or digit. Punctuation is not indexed.", self._query, start, end)
         if where is Zone.ANYWHERE and first.type == "WORD" and _STAMP.fullmatch(text) and not self._proximities:
-            field = Field.ID if re.fullmatch(r"(?i)doc\d+", text) else Field.BATES
-            return Or((Phrase(found), value_of(field, text, (start, end))))
+            with suppress(ValueError):
+                field = Field.ID if re.match(r"(?i)doc\d", text) else Field.BATES
+                return Or((Phrase(found), numbered(field, text)))
         return Phrase(found, where)
 
     def _near(self, left: Query, operator: "Token", right: Query) -> Query:

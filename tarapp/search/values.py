@@ -2,6 +2,7 @@
 
 import re
 from calendar import monthrange
+from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 
 from tarapp.domain.calls import Call
@@ -32,7 +33,7 @@ _ALIASES: dict[Field, dict[str, str]] = {
     Field.CALL: {"nonresponsive": Call.NOT_RESPONSIVE, "skipped": Call.SKIP, "uncoded": "none", "unread": "none"},
     Field.PRIVILEGED: {"true": "yes", "false": "no"},
 }
-_RANGE = re.compile(r"\s*(?:\.\.+|~~|–|\s-\s|\sto\s)\s*", re.IGNORECASE)
+_RANGE = re.compile(r"\s*(?:\.\.+|~~|–|\s-\s|\s(?:to|through)\s)\s*", re.IGNORECASE)
 _NUMBER = re.compile(r"(.*?)(\d{1,15})")
 _LAST_NUMBER = 10**15
 
@@ -45,7 +46,7 @@ def value_of(field: Field, text: str, place: tuple[int, int]) -> Query:
     if field is Field.SCORE:
         return _scored(text)
     if field is Field.ID or (field is Field.BATES and not text.endswith("*")):
-        return _numbered(field, text)
+        return replace(numbered(field, text), place=place)
     if field not in _CHOICES:
         return Is(field, text, place)
     spellings = {choice: choice for choice in _CHOICES[field]} | _ALIASES.get(field, {})
@@ -119,10 +120,14 @@ def _scored(text: str) -> Scored:
     return Scored(limits[0] + nudge * bool(low), limits[1] - nudge * bool(high))
 
 
-def _numbered(field: Field, text: str) -> Numbered:
-    low, high, strict = _limits(re.sub(r"^((\D+)\d+)-(?=\2\d+$)", r"\1..", text.upper()))
+def numbered(field: Field, text: str) -> Numbered:
+    text = re.sub(r"^(.*\D|)(\d+)-(?=\1\d+$)", r"\1\2..", text.upper())
+    # A citation drops the digits that both ends share: ABC0000112-15.
+    if (cited := re.fullmatch(r"(.*\D)(\d{5,15})[-–](\d+)", text)) and len(cited[3]) < len(cited[2]):
+        text = f"{cited[1]}{cited[2]}..{cited[2][: -len(cited[3])]}{cited[3]}"
+    low, high, strict = _limits(text)
     ends = [_NUMBER.fullmatch(end) for end in (low or high, high or low)]
-    if not ends[0] or not ends[1] or ends[1][1] not in ("", ends[0][1]):
+    if not ends[0] or not ends[1] or ends[1][1] not in ("", ends[0][1]) or re.search(r"^\*|\?", text):
         example = "DOC" if field is Field.ID else "ABC"
         raise ValueError(f"Write a number like {example}0000012, or a range like {example}0000012..{example}0000040.")
     prefix = ends[0][1]
@@ -131,4 +136,6 @@ def _numbered(field: Field, text: str) -> Numbered:
     first, last = int(ends[0][2]) + strict if low else 0, int(ends[1][2]) - strict if high else _LAST_NUMBER
     if first > last:
         raise ValueError("The first number is after the second.")
-    return Numbered(field, "DOC" if field is Field.ID else prefix, first, last, len(ends[0][2]))
+    if field is Field.ID:
+        return Numbered(field, "DOC", first, last, 7)
+    return Numbered(field, prefix, first, last, len(ends[0][2]))

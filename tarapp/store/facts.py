@@ -38,10 +38,15 @@ def attachments(store: Store) -> Iterator[tuple[int, int, str]]:
     yield from store.rows("SELECT number, parent, coalesce(original, key) FROM documents WHERE parent AND NOT stub")
 
 
-def received_bates(store: Store, prefix: str) -> list[tuple[int, str, str]]:
-    """Documents that came with ids which start so, and the number of their last page if a load file gave it."""
-    sql = """SELECT number, upper(source_id), upper(coalesce((SELECT value FROM json_each(fields)
-                WHERE upper(replace(replace(key, ' ', ''), '_', ''))
-                IN ('ENDBATES', 'BATESEND', 'ENDDOC', 'PRODEND')), ''))
-             FROM documents WHERE upper(substr(source_id, 1, length(?1))) = ?1 AND source_id GLOB '*[0-9]'"""
-    return store.rows(sql, [prefix])
+def received_numbers(store: Store, start: str) -> list[tuple[int, str, str]]:
+    """The number, id and other cells (JSON) of each row that may bear a Bates number which starts so."""
+    sql = """SELECT number, source_id, fields FROM documents
+             WHERE (source_id LIKE ?1 || '%' AND source_id GLOB '*[0-9]' AND NOT instr(source_id, '/'))
+                OR (fields != '{}' AND fields LIKE '%"' || ?1 || '%')"""
+    return store.rows(sql, [start])
+
+
+def received_ranges(store: Store) -> dict[tuple[str, int], int]:
+    """The last page's number, by the prefix and number of each received document's first."""
+    sql = "SELECT json_group_array(json_array(upper(prefix), first, last)) FROM received_bates"
+    return {(prefix, first): last for prefix, first, last in store.json(sql)}

@@ -108,6 +108,29 @@ def test_bates_numbers_of_a_received_production(matter, tmp_path):
     assert found(matter, "bates:ABC0004..ABC0009") == found(matter, "bates:ABC*") == [1, 2]
 
 
+@pytest.mark.parametrize("heading", ["Bates_End", "Last Bates", "PageCount"])
+def test_received_bates_numbers_beside_another_id(matter, tmp_path, heading):
+    ends = ["4", "1"] if heading == "PageCount" else ["AB-24-00004", "AB-24-00005"]
+    rows = f"DocID,Prod Beg,{heading},text\nREV1,AB-24-00001,{ends[0]},one\nREV2,AB-24-00005,{ends[1]},two\n"
+    (tmp_path / "load.csv").write_text(rows)
+    finish(import_sources(matter, [tmp_path / "load.csv"], "Ann"))
+    assert found(matter, "bates:AB-24-00003") == found(matter, "AB-24-00002") == found(matter, "bates:4") == [1]
+    assert found(matter, "AB-24-00002, AB-24-00005") == found(matter, "AB-24-00004-05") == [1, 2]
+
+
+def test_half_of_a_name_is_not_taken_for_a_word(case):
+    with pytest.raises(QueryError, match='custodian:"Ken Lay"'):
+        find(case, "custodian:Ken Lay")
+    assert found(case, "custodian:Ken price") == [1]
+
+
+def test_a_domains_count_is_what_clicking_it_finds(case, add_mail):
+    add_mail(case, [{"body": "Filed", "cc": "judge@ferc.gov, clerk@mail.ferc.gov"}])
+    counts = dict(finish(facets(case, case.coding.visible)).counts[Field.DOMAIN])
+    assert counts == {domain: len(found(case, f"domain:{domain}")) for domain in counts}
+    assert counts["ferc.gov"] == 2
+
+
 def test_sequestered_documents_are_never_found_and_culled_ones_are(case):
     case.mark(CULLED, [2], True, name="noise")
     case.mark(SEQUESTERED, [5], True)

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tarapp.domain.errors import TarappError
 from tarapp.domain.query import Field, Is, Phrase, QueryError, word_pattern
 from tarapp.search.highlights import hit_spans, snippet
 from tarapp.search.parser import narrowed, parse, quoted, widened, with_value
@@ -33,6 +34,15 @@ from tarapp.text.words import words
         ("score>0.8", "have a score above 0.8"),
         ("bates:ABC0001-ABC0009", "bear the Bates number ABC0001 to ABC0009"),
         ("type:XLSX call:Not_Responsive", "are of the type spreadsheet and are coded not responsive"),
+        ("401(k) and/or Rule 10(b)(5)", "contain the phrase “401 k” or contain the phrase “rule 10 b 5”"),
+        ("a w/5(cap)", "contain “a” within 5 words of “cap”"),
+        ("call:not responsive", "are coded not responsive"),
+        ("bates:ABC0000112-15", "bear the Bates number ABC0000112 to ABC0000115"),
+        ("bates:X24-0001", "bear the Bates number X24-0001"),
+        ("id:3-5", "bear the control number DOC0000003 to DOC0000005"),
+        ("paid within 30 days", "contain the phrase “paid within 30 days”"),
+        ("Enron, Inc. [sic]", "contain the phrase “enron inc sic”"),
+        ("date(March 1, 2001 to March 5, 2001)", "are dated 1 March 2001 to 5 March 2001"),
         ("RE: lunch at 10:30", "contain the phrase “re lunch at 10 30”"),
     ],
 )
@@ -54,6 +64,22 @@ def test_a_search_is_read_back(query, meaning):
         ("price W/ cap", "W/", "needs a number"),
         ("price W/0 cap", "W/0", "distance"),
         ("price -cap", "-cap", "AND NOT"),
+        ("price W5 cap", "W5", "W/n"),
+        ("price w / 5 cap", "w / 5", "W/n"),
+        ("price NEAR cap", "NEAR", "W/n"),
+        ("price within five words of cap", "within five words of", "W/n"),
+        ("price/5 cap", "/5", "space"),
+        ("pric*w/5 cap", "pric*w/5", "space"),
+        ("[price OR cap] AND gas", "[price", "round brackets"),
+        ("gas AND ‘terms and conditions’", "‘", "double quotes"),
+        ("raptor, jedi, chewco", ",", "OR between"),
+        ("raptor; jedi", ";", "OR between"),
+        ("price|cap", "price|cap", "Write OR"),
+        ("+price +cap", "+price", "Write AND"),
+        ("price ANDNOT cap", "ANDNOT", "AND NOT"),
+        ("negotiat$", "negotiat$", "endings"),
+        ("from=lay", "from=lay", "colon"),
+        ("bates:*002", "*002", "Write a number"),
         ("apply~", "apply~", "endings"),
         ("custodain:lay", "custodain:lay", "no field"),
         ("date:3/4/2001", "3/4/2001", "two ways"),
@@ -136,6 +162,19 @@ def test_a_snippet_comes_from_around_the_first_hit_however_far_in():
 def test_a_pasted_list_loses_its_heading_numbers_and_bullets():
     pasted = "Search terms:\r\n1. price cap;\r\n\r\n2)\t(a OR b) W/5 c\r\n• *gate\r\n401 k\r\n7\tgas"
     assert terms_in(pasted) == ["price cap", "(a OR b) W/5 c", "*gate", "401 k", "gas"]
+
+
+@pytest.mark.parametrize("labels", ["a. b. c.", "(i) (ii) (iii)", "A) B) C)", "1 2 3"])
+def test_a_list_may_be_counted_in_any_way(labels):
+    terms = ["price cap", "J. Smith", "5 percent"]
+    assert terms_in("\n".join(map(" ".join, zip(labels.split(), terms, strict=True)))) == terms
+    assert terms_in("A. Fastow\nK. Lay\n1 percent") == ["A. Fastow", "K. Lay", "1 percent"]
+
+
+def test_pasted_columns_are_not_run_together_as_a_phrase():
+    assert terms_in("No.\tTerm\n1\traptor") == ["raptor"]
+    with pytest.raises(TarappError, match="several columns"):
+        terms_in("raptor\t1,204\njedi\t77")
 
 
 @pytest.mark.parametrize(

@@ -185,6 +185,7 @@ class ResultsPage(View):
             f"{count:,} document{'s' * (count != 1)}",
             f"{found.with_family:,} with families" * (found.with_family > count),
             f"{found.culled:,} of them culled" * bool(found.culled),
+            f"{found.unsearchable:,} unsearchable" * bool(found.unsearchable),
         ]
         self.total.setText("  ·  ".join(filter(None, facts)))
         self._body.setCurrentIndex(1)
