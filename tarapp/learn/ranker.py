@@ -23,7 +23,7 @@ _RESPONSIVE_WEIGHT, _BALANCE = 2, 0.7  # a balance of 1 would weigh the two side
 _BORROWED, _BORROWED_WEIGHT = 200, 0.3  # unread documents, taken for one update as not responsive
 # The longer the responsive documents, the less of each is about the matter: the model then keeps more to the terms
 # that mark them out, and less to their themes. These are the settings for short and for long ones.
-_TERMS_HELD, _LIFT_POWER, _THEME_WEIGHT = (600, 1400), (0.75, 2), (1, 0.3)
+_TERMS_HELD, _LIFT_POWER, _SHARED_WEIGHT, _THEME_WEIGHT = (600, 1400), (0.75, 2), (0, 8), (1, 0.3)
 _TERM_SIZE, _TERM_WEIGHT = 0.3, 10  # an accepted term counts as a word among others would, and as several calls
 _LEANING = 0.25  # unread responsive documents have lower margins than those trained on, so the boundary is lowered
 _STEEPNESS = 3
@@ -99,8 +99,8 @@ class Ranker:
         if len(yes) + hints.shape[0]:
             costs[:found] = _RESPONSIVE_WEIGHT * (costs[found:].sum() / found) ** _BALANCE
         costs[: accepted.shape[0]] *= _TERM_WEIGHT
-        length = np.median(np.diff(rows.indptr[: found + 1]))
-        emphasis = self._emphasis(rows, found, np.interp(length, _TERMS_HELD, _LIFT_POWER))
+        length = float(np.median(np.diff(rows.indptr[: found + 1])))
+        emphasis = self._emphasis(rows, found, length)
         theme_weight = np.float32(np.interp(length, _TERMS_HELD, _THEME_WEIGHT))
         rows.data *= emphasis.take(rows.indices)
         weights, intercept = _fit(hstack([rows, csr_matrix(themes * theme_weight)], "csr"), found, costs)
@@ -119,13 +119,16 @@ class Ranker:
         rows = self._collection.vocabulary.rows(blobs)
         return rows[rows.getnnz(1) > 0]
 
-    def _emphasis(self, rows: csr_matrix, found: int, power: float) -> Weights:
+    def _emphasis(self, rows: csr_matrix, found: int, length: float) -> Weights:
         """Terms that the responsive documents hold more often than chance would give are allowed more weight."""
         holders = np.bincount(rows.indices[: rows.indptr[found]])
         held = np.flatnonzero(holders > 0)
-        lift = np.log((holders[held] + 1) / (self._collection.vocabulary.shares[held] * found + 1)).clip(0)
+        holders, expected = holders[held], self._collection.vocabulary.shares[held] * found
+        lift = np.log((holders + 1) / (expected + 1)).clip(0)
+        shared = (holders - expected).clip(0) / found * (1 - 1 / holders)  # near 1 for a rare term that all hold
+        power, weight = (np.interp(length, _TERMS_HELD, setting) for setting in (_LIFT_POWER, _SHARED_WEIGHT))
         emphasis = np.ones(rows.shape[1], np.float32)
-        emphasis[held] = (1 + lift) ** power
+        emphasis[held] = (1 + lift) ** power * (1 + weight * shared)
         return emphasis
 
 

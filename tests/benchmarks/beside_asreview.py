@@ -24,7 +24,7 @@ from statistics import median
 import psutil
 
 TOPIC = "california"  # an email that says this is responsive: about one in twenty
-LONG_BYTES, LONG_DOCUMENTS = 30_000, 10_000
+LONG_BYTES, LONG_DOCUMENTS = 30_000, 5_000
 TIMED_UPDATES = 15
 STEPS = ("import", "review", "asreview")
 
