@@ -1,6 +1,8 @@
 """The pages of the Produce step."""
 
 from collections.abc import Callable
+from functools import cached_property
+from typing import TypeVar
 
 from PySide6.QtWidgets import QTabWidget, QWidget
 
@@ -14,28 +16,64 @@ from tarapp.gui.produce.redaction_page import RedactionPage
 from tarapp.gui.produce.removal import RemovalPage
 from tarapp.gui.produce.volumes_page import VolumesPage
 from tarapp.gui.session import Session
-from tarapp.gui.widgets import label
+from tarapp.gui.widgets import column, holder, label
 from tarapp.matter.protection import LEGEND, checked_legend, set_legend
+
+Page = TypeVar("Page", bound=QWidget)
+_PAGES = {"privilege": "Privilege", "redaction": "Redaction"}
+_LEADS_PAGES = {"production": "New volume", "volumes": "Volumes", "log": "Privilege log", "removal": "Take out"}
 
 
 class ProduceTabs(QTabWidget):
+    """Each page is built when it is first wanted: all at once, they would stall the window."""
+
     def __init__(self, session: Session, parent: QWidget):
         super().__init__(parent, documentMode=True)
         self.session, self.matter = session, session.matter
-        self.editor = RedactionEditor(session, self)
-        self.privilege, self.redaction = PrivilegePage(session), RedactionPage(session, self.editor.edit)
-        self.addTab(self.privilege, "Privilege")
-        self.addTab(self.redaction, "Redaction")
-        if not self.matter.assigned_to:
-            self.production = ProductionPage(session, self.editor.edit, self.give_legend)
-            self.volumes, self.log, self.removal = VolumesPage(session), LogPage(session), RemovalPage(session)
-            self.addTab(self.production, "New volume")
-            self.addTab(self.volumes, "Volumes")
-            self.addTab(self.log, "Privilege log")
-            self.addTab(self.removal, "Take out")
+        titles = _PAGES if self.matter.assigned_to else _PAGES | _LEADS_PAGES
+        self._names = list(titles)
+        self._places = {name: column() for name in titles}
+        self.currentChanged.connect(lambda at: getattr(self, self._names[at]))
+        for name, title in titles.items():
+            self.addTab(holder(self._places[name]), title)
 
-    def go(self, view: QWidget) -> None:
-        self.setCurrentWidget(view)
+    def _placed(self, name: str, page: Page) -> Page:
+        self._places[name].addWidget(page)
+        return page
+
+    @cached_property
+    def editor(self) -> RedactionEditor:
+        return RedactionEditor(self.session, self)
+
+    def _edit(self, number: int) -> None:
+        self.editor.edit(number)
+
+    @cached_property
+    def privilege(self) -> PrivilegePage:
+        return self._placed("privilege", PrivilegePage(self.session))
+
+    @cached_property
+    def redaction(self) -> RedactionPage:
+        return self._placed("redaction", RedactionPage(self.session, self._edit))
+
+    @cached_property
+    def production(self) -> ProductionPage:
+        return self._placed("production", ProductionPage(self.session, self._edit, self.give_legend))
+
+    @cached_property
+    def volumes(self) -> VolumesPage:
+        return self._placed("volumes", VolumesPage(self.session))
+
+    @cached_property
+    def log(self) -> LogPage:
+        return self._placed("log", LogPage(self.session))
+
+    @cached_property
+    def removal(self) -> RemovalPage:
+        return self._placed("removal", RemovalPage(self.session))
+
+    def go(self, page: QWidget) -> None:
+        self.setCurrentIndex(self.indexOf(page.parentWidget() or page))
         self.session.go("Produce")
 
     def give_legend(self, number: int | None = None) -> None:
