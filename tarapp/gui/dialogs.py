@@ -33,8 +33,9 @@ class Dialog(QDialog):
 
     def event(self, event: QEvent) -> bool:
         handled = super().event(event)
-        if event.type() is QEvent.Type.LayoutRequest and self.heightForWidth(self.width()) > self.height():
-            self.resize(self.width(), self.heightForWidth(self.width()))  # Qt makes no room for wrapped text that grows
+        if event.type() is QEvent.Type.LayoutRequest and (layout := self.layout()):
+            # Qt makes no room for wrapped text that grows.
+            self.resize(self.width(), max(self.height(), layout.totalMinimumHeightForWidth(self.width())))
         return handled
 
     def _try(self) -> None:

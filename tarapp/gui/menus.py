@@ -6,25 +6,12 @@ from PySide6.QtWidgets import QMenuBar
 
 from tarapp.gui.widgets import Slot, caption
 
-_MENUS = (
-    "File",
-    "Collect",
-    "Search",
-    "Review",
-    "Document",
-    "Validate",
-    "Lab",
-    "Produce",
-    "Team",
-    "Demo",
-    "View",
-    "Help",
-)
+_MENUS = "&File &Collect &Search &Review &Document V&alidate &Lab &Produce &Team De&mo &View &Help"
 
 
 class Menus:
     def __init__(self, bar: QMenuBar):
-        self._menus = {name: bar.addMenu(name) for name in _MENUS}
+        self._menus = {name.replace("&", ""): bar.addMenu(name) for name in _MENUS.split()}
         self.tidy()
 
     def add(self, owner: QObject, menu: str, text: str, shortcut: str, slot: Slot, last: bool = False) -> QAction:

@@ -34,7 +34,8 @@ class Session(QObject):
         super().__init__(window)
         self.window, self.matter = window, matter
         self.tasks = Tasks(self, partial(show_error, window))
-        self.document: int | None = None  # the one on screen in Review
+        self.document: int | None = None  # the one in Review
+        self.previewed: Callable[[], int | None] = lambda: None  # the one on screen in another step
         self.queues: list[Callable[[Matter], Queue]] = list(
             STANDARD
         )  # what Review's chooser offers; features add theirs
@@ -50,13 +51,14 @@ class Session(QObject):
         return action
 
     def document_action(self, text: str, shortcut: str, slot: Callable[[int], object], icon: str = "") -> QAction:
-        """An entry of the Document menu, for the document on screen in Review. With an icon, it has a button too."""
+        """An entry of the Document menu, for the document on screen. With an icon, it has a button too."""
 
         def act() -> None:
-            if self.document is None:
-                self.say("Open a document in Review first.")
+            reviewing = self.window.workspace and self.window.workspace.current == "Review"
+            if number := self.document if reviewing else self.previewed():
+                slot(number)
             else:
-                slot(self.document)
+                self.say("Open a document first.")
 
         action = self.action("Document", text, shortcut, act)
         if icon:

@@ -41,7 +41,7 @@ def load_code() -> None:
 class Workspace(QWidget):
     def __init__(self, session: Session):
         super().__init__()
-        self.session = session
+        self.session, self.current = session, ""
         self._steps: dict[str, View] = {}
         self._buttons: dict[str, QToolButton] = {}
         self._stack = QStackedWidget()
@@ -80,6 +80,7 @@ class Workspace(QWidget):
     def go(self, name: str) -> None:
         self._stack.setCurrentWidget(self.step(name))
         self._buttons[name].setChecked(True)
+        self.current = name
         if name in STEPS:  # an added step, such as the demo, runs without them
             self._builder.start()
 

@@ -39,14 +39,12 @@ def read_calls(matter: Matter, path: Path) -> CallFile:
     places = [table.find(*_IDS), table.find("call"), table.find("privileged"), table.find("tags")]
     if places[0] is None or places[1:] == [None] * 3:
         raise TarappError(f"{path.name} needs the columns id and call. It has: {', '.join(table.columns)[:200]}.")
-    rows = [
-        (row.line, *("" if at is None else as_typed(row.cells[at].strip()) for at in places)) for row in table.rows()
-    ]
-    rows = [row for row in rows if any(row[2:])]
-    numbers = match_ids(matter, [str(row[1]) for row in rows])
+    cells = {row.line: ["" if at is None else as_typed(row.cells[at]) for at in places] for row in table.rows()}
+    rows = {line: values for line, values in cells.items() if any(values[1:])}
+    numbers = match_ids(matter, [values[0] for values in rows.values()])
     given: dict[tuple[str, str, int], tuple[object, int]] = {}
     spellings: dict[str, str] = {}
-    for line, name, call, privileged, tags in rows:
+    for line, (name, call, privileged, tags) in rows.items():
         try:
             if name not in numbers:
                 raise TarappError(f"No document of this matter has the id {name!r}.")

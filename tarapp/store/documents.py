@@ -45,10 +45,10 @@ def _document(*row: Any) -> Document:
     zone = timezone(timedelta(seconds=offset or 0))
     date = None if seconds is None else (_EPOCH + timedelta(seconds=seconds)).astimezone(zone)
     return Document(
-        *(number, key, source_id, source_path, parent, family, Kind(kind), file_name),
-        *(Header(subject, sender, to, cc, bcc, date, message_id, references), tuple(custodians)),
-        *(Problem(problem) if problem else None, detail, tuple(hidden), size, original, more),
-    )
+        number, key, source_id, source_path, parent, family, Kind(kind), file_name,
+        Header(subject, sender, to, cc, bcc, date, message_id, references), tuple(custodians),
+        Problem(problem) if problem else None, detail, tuple(hidden), size, original, more,
+    )  # fmt: skip
 
 
 def load_catalogue(store: Store) -> Catalogue:
