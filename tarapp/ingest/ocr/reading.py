@@ -1,6 +1,7 @@
 """Reads the image of one page."""
 
 import re
+import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -46,7 +47,7 @@ class _Attempt:
 class _Reader:
     def __init__(self, languages: Sequence[str], dpi: int, give_way: bool) -> None:
         pytesseract.pytesseract.tesseract_cmd = tesseract.program()
-        self._languages, self._nice = "+".join(languages), 10 if give_way else 0
+        self._languages, self._nice = "+".join(languages), 10 if give_way and shutil.which("nice") else 0
         self._options = f"--dpi {max(dpi, 70)}"
 
     def read(self, original: Image.Image) -> PageText:
