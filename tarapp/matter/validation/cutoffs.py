@@ -12,16 +12,17 @@ from tarapp.domain.charts import Axis, Chart, Series, Shape, Tone
 from tarapp.domain.errors import TarappError
 from tarapp.domain.events import Event
 from tarapp.domain.jobs import Job, Progress
-from tarapp.matter.coding import CALL
+from tarapp.matter.coding import CALL, TAG
 from tarapp.matter.learning import Learner
 from tarapp.matter.marking import code_in_bulk
 from tarapp.matter.matter import Matter
+from tarapp.matter.register import was_read
 from tarapp.matter.validation.frozen import Rosters, pack
 from tarapp.matter.validation.population import count, population_of
 from tarapp.matter.validation.proof import goal_of
 from tarapp.matter.validation.results import result_of
 from tarapp.matter.validation.samples import LABEL, UNDECIDED, YES, Sample, sample_named, samples_of
-from tarapp.matter.validation.subjects import MODEL, Subject, freeze_scores, scores_after
+from tarapp.matter.validation.subjects import MODEL, TAGGED, Subject, freeze_scores, scores_after
 from tarapp.stats.confusion import Confusion
 from tarapp.stats.intervals import Interval, percent, percent_down
 from tarapp.stats.levels import spelled
@@ -49,7 +50,23 @@ def control_for(matter: Matter, subject: Subject, name: str = "") -> Sample:
         raise TarappError(f"{wanted.title} is not a finished control set, kept out of training.")
     if not usable:
         raise TarappError("Draw and code a control set first. A richness sample kept out of training also serves.")
-    return wanted if name else usable[0]
+    control = wanted if name else usable[0]
+    if _follows_coding(matter, subject, control):
+        raise TarappError(
+            f"This selection depends on how {control.name} itself was coded, which would flatter its recall. "
+            "Measure it with a fresh elusion sample instead."
+        )
+    return control
+
+
+def _follows_coding(matter: Matter, subject: Subject, control: Sample) -> bool:
+    """Every document of a control set has been read, so on the work done there it is unlike the rest."""
+    if subject.kind == TAGGED:
+        with matter.ledger.lock:
+            later = set(matter.ledger.events[matter.ledger.events.index(control.event) :])
+            marks = matter.coding.register(TAG, subject.label).standing(control.numbers)
+        return any(was_read(mark) and mark in later for mark in marks)
+    return subject.asks_about_work
 
 
 def confusion_on(control: Sample, chosen: Mask) -> Confusion:

@@ -9,6 +9,7 @@ from tarapp.domain.arrays import Mask, Scores
 from tarapp.domain.documents import control_number
 from tarapp.domain.errors import TarappError
 from tarapp.domain.jobs import Job, Progress
+from tarapp.domain.query import And, Field, Is, Not, Or, Query
 from tarapp.matter.coding import TAG
 from tarapp.matter.ids import match_ids
 from tarapp.matter.learning import Learner, collection_of
@@ -19,6 +20,7 @@ from tarapp.matter.validation.frozen import Rosters, pack, unpack
 SCORES = "frozen-scores"  # {"name", "imported", "roster", "scores"}
 MODEL, SEARCH, TAGGED, IMPORTED = "the model's scores", "a keyword search", "a tag", "imported scores"
 _FOLDS = 5
+_WORKED_ON = (Is(Field.IS, "read"), Is(Field.IS, "produced"))
 _IDS = ("id", "control number", "source id", "document id", "doc id")
 _SCORE_COLUMNS = ("score", "rank score", "relevance", "probability")
 
@@ -29,6 +31,7 @@ class Subject:
     label: str  # which may not
     scores: Scores  # 1 and 0 for a plain set
     cutoff: float = 0.5
+    asks_about_work: bool = False  # a search for calls, tags and the like, and not only for what documents hold
 
     @property
     def ranked(self) -> bool:
@@ -50,10 +53,22 @@ def model_subject(matter: Matter) -> Subject:
 
 def search_subject(matter: Matter, query: str) -> Subject:
     from tarapp.matter.searching import find
+    from tarapp.search.parser import parse
 
     if not query.strip():
         raise TarappError("Type the search to measure.")
-    return Subject(SEARCH, query, find(matter, query).astype(np.float32))
+    return Subject(SEARCH, query, find(matter, query).astype(np.float32), asks_about_work=_about_work(parse(query)))
+
+
+def _about_work(query: Query) -> bool:
+    match query:
+        case And() | Or():
+            return any(map(_about_work, query.parts))
+        case Not():
+            return _about_work(query.part)
+        case Is():
+            return query.field in (Field.CALL, Field.TAG, Field.PRIVILEGED) or query in _WORKED_ON
+    return False
 
 
 def tag_subject(matter: Matter, typed: str) -> Subject:
