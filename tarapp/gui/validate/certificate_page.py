@@ -49,10 +49,13 @@ def _standing(matter: Matter) -> _Standing:
             f"{plural(proof.unread_responsive)} coded responsive without being read cannot count as found until read."
         )
     if issued := sections.issued_rows(matter, proof):
-        date, _, bound, status = issued[-1]
-        facts.append(("Last certificate", f"At least {bound}, on {date} ({status.lower()})"))
+        date, _, bound, _ = issued[-1]
+        facts.append(
+            ("Last certificate" if proof.certified else "Superseded certificate", f"At least {bound}, on {date}")
+        )
     paused = "Draws are paused." * (proof.goal.is_set and not proof.goal.mixing)
-    return _Standing(proof, facts, proof_chart(matter), "" if proof.certified else paused or prompt(matter), warning)
+    notice = paused or ("" if proof.drawn else prompt(matter))
+    return _Standing(proof, facts, proof_chart(matter), "" if proof.certified else notice, warning)
 
 
 class CertificatePage(View):

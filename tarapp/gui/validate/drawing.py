@@ -44,6 +44,7 @@ class DrawDialog(Dialog):
         self.subject = SubjectPicker(session, "This model" if purpose.is_audit else "This review", asks_cutoff=True)
         self.plan, self.basis, self.warning = ShortTable("Sizes", PLAN_COLUMNS, 8), Note("small"), Note("warning")
         self._sizes: list[int] = []
+        self.plan.fill([("", "", "")] * 8)  # at full height before it is placed, or it would grow off a small screen
         optional: list[tuple[bool, str, QWidget]] = [
             (purpose is Purpose.CONTROL, "Stop early once", self.until),
             (purpose is Purpose.RICHNESS, "", self.held_out),

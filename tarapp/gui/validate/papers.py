@@ -37,7 +37,9 @@ def write_protocol(session: Session) -> None:
 
 def write_report(session: Session) -> None:
     version, reason = QComboBox(), QLineEdit(placeholderText="Optional. It is printed in the report.")
-    version.addItems(["To serve: no text, notes, tags or model terms", "For our file: adds titles, tags and costs"])
+    version.addItems(
+        ["To serve: no text, notes, tags or searches", "For our file: adds titles, tags, searches and costs"]
+    )
 
     def saved(written: Written) -> None:
         files = f"{written.report.name} and {written.audit.name} are in {written.report.parent}."

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QLabel, QProgressBar, QSizePolicy, QWidget
+from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QLabel, QProgressBar, QSizePolicy, QWidget
+from shiboken6 import delete
 
 from tarapp.gui.charts import ChartView
 from tarapp.gui.session import Session
@@ -43,20 +44,21 @@ class Facts(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._form = QFormLayout(self)
-        self._form.setContentsMargins(0, 0, 0, 0)
-        self._form.setHorizontalSpacing(18)
-        self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self._grid = QGridLayout(self)  # a form layout would cut off a value's second line
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setHorizontalSpacing(18)
+        self._grid.setColumnStretch(1, 1)
         self.values: dict[str, QLabel] = {}
 
     def fill(self, facts: Iterable[tuple[str, object]]) -> None:
         given = dict(facts)
         if list(given) != list(self.values):
-            while self._form.rowCount():
-                self._form.removeRow(0)
+            for old in self.findChildren(QLabel):
+                delete(old)
             self.values = {name: selectable() for name in given}
-            for name, value in self.values.items():
-                self._form.addRow(label(name, "secondary"), value)
+            for at, (name, value) in enumerate(self.values.items()):
+                self._grid.addWidget(label(name, "secondary"), at, 0, Qt.AlignmentFlag.AlignTop)
+                self._grid.addWidget(value, at, 1)
         for name, fact in given.items():
             self.values[name].setText(shown(fact))
 

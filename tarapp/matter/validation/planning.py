@@ -95,6 +95,8 @@ def _control_option(size: int, richness: float, target: Fraction, alpha: float) 
 def plan_sample(matter: Matter, purpose: Purpose, size: int | None = None, richness: float | None = None) -> Plan:
     """What each size could prove. The warning is about `size`, or else the usual size."""
     goal, pace, population = goal_of(matter), pace_of(matter), population_of(matter)
+    # With a richness assumed, an elusion sample is planned for the day when the review has found that many.
+    found = max(count(population.found), round((richness or 0) * count(population.covered)))
     richness, source = (richness, "as you gave it") if richness is not None else richness_of(matter)
     layers = [] if purpose.is_audit else designs.layers(population, purpose, None)
     layers = [layer for layer in layers if layer.members.any()]
@@ -105,8 +107,7 @@ def plan_sample(matter: Matter, purpose: Purpose, size: int | None = None, richn
 
     def option(size: int) -> Option:
         if purpose in (Purpose.ELUSION, Purpose.BLIND):
-            found = count(population.found) if purpose is Purpose.ELUSION else 0
-            said = _recall_option(layers, size, found, goal.target, goal.alpha)
+            said = _recall_option(layers, size, found * (purpose is Purpose.ELUSION), goal.target, goal.alpha)
         elif purpose is Purpose.CONTROL and richness is not None:
             said = _control_option(size, richness, goal.target, goal.alpha)
         else:
@@ -126,6 +127,11 @@ def plan_sample(matter: Matter, purpose: Purpose, size: int | None = None, richn
     )
     if next(one for one in options if one.size == chosen).enough:
         return Plan(options, basis, "", chosen)
+    nothing_found = not population.coding.responsive.any() and not (found and purpose is Purpose.ELUSION)
+    if purpose in (Purpose.ELUSION, Purpose.BLIND) and nothing_found:
+        return Plan(
+            options, basis, "Nothing has been coded responsive yet, so it could prove nothing. Review first.", chosen
+        )
     aim = "measure it" if purpose is Purpose.RICHNESS else f"prove {spelled(goal.target)} recall"
     better = next((f"It takes about {one.size:,}." for one in options if one.enough), "No size listed would.")
     warning = f"Responsive documents are too scarce for a sample of {chosen:,} to {aim}. {better}"
@@ -135,6 +141,8 @@ def plan_sample(matter: Matter, purpose: Purpose, size: int | None = None, richn
 def certificate_warning(matter: Matter) -> str:
     """Before starting: with few responsive documents, no method can prove recall cheaply."""
     proof, (richness, source) = proof_of(matter), richness_of(matter)
+    if proof.drawn:  # the forecast of documents still to read says it better
+        return ""
     if richness is None:
         return (
             f"The proof takes about {_DRAWS_FOR_EACH * 100:,} random documents if 1% are responsive, and more if fewer "
@@ -201,7 +209,7 @@ class Spending:
             ("Not responsive, but to be produced", f"About {self.over:,}"),
             ("Total cost at your prices", f"{self.total[0]:,.2f} to {self.total[1]:,.2f}"),
             (
-                "Saved against reading everything",
+                "Saved if the rest stay unread",
                 f"{saved:,} documents: {pace.hours(saved):,} hours, worth {self.saved:,.2f}",
             ),
             ("Pace", str(pace)),

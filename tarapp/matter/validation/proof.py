@@ -109,7 +109,7 @@ class Proof:
 
     @property
     def headline(self) -> str:
-        return f"Recall is at least {percent_down(self.bound)}"
+        return f"Recall is at least {percent_down(self.bound)}" if self.bound >= 0.001 else "No recall is proven yet"
 
     @property
     def reading(self) -> str:
@@ -173,12 +173,15 @@ def proof_of(matter: Matter) -> Proof:
 
 
 def proof_chart(matter: Matter) -> Chart:
-    goal, closings = goal_of(matter), [event.payload for event in matter.ledger.of_kind(CLOSED) if event.payload]
+    proof = proof_of(matter)
+    goal, closings = proof.goal, [event.payload for event in matter.ledger.of_kind(CLOSED) if event.payload]
     draws = np.cumsum([closing["draws"] for closing in closings], dtype=int).tolist()
-    end = max([*draws, 10])
-    reading = "The lower bound on recall, as it stood when each batch of random draws closed."
+    bounds, end = [closing["bound"] for closing in closings], max([*draws, 10])
+    if draws and proof.bound != bounds[-1]:  # recoding or new documents may have undone what a batch showed
+        draws, bounds = [*draws, draws[-1]], [*bounds, proof.bound]
+    reading = "The lower bound on recall, as each batch of random draws closed, and as it is now."
     series = [
-        Series("Recall proven", Shape.LINE, Tone.ACCENT, draws, [closing["bound"] for closing in closings]),
+        Series("Recall proven", Shape.LINE, Tone.ACCENT, draws, bounds),
         Series(f"Target, {spelled(goal.target)}", Shape.GUIDE, Tone.INK, [0, end], [float(goal.target)] * 2),
     ]
     axes = Axis("Random draws", (0, end)), Axis("Recall at least", (0, 1), percent=True)

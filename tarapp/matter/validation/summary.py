@@ -68,6 +68,8 @@ def summary_of(matter: Matter) -> Summary:
     tally, reading = proof.tally, proof.reading
     if tally.draws and tally.pile and not proof.hold:
         reading += f" Elusion at most {percent_up(tally.most_missed / tally.pile, 2)}."
+    if matter.part(Review).mixer.active:
+        reading += " Scores are hidden while random draws are mixed in."
     paused = "Draws are paused." * (not goal.mixing and not proof.certified)
     headline = f"Proven: recall at least {percent_down(proof.bound)}" if proof.certified else proof.headline
     return Summary(headline, reading, paused, min(1, proof.bound / goal.target))

@@ -160,6 +160,12 @@ def test_the_planner_warns_when_a_sample_could_prove_nothing(case):
     assert "only about 40" in planning.certificate_warning(review.matter)
 
 
+def test_an_elusion_sample_can_be_planned_before_review(case):
+    matter = case(size=20_000).matter
+    assert "Review first" in planning.plan_sample(matter, Purpose.ELUSION).warning
+    assert not planning.plan_sample(matter, Purpose.ELUSION, richness=0.1).warning
+
+
 def test_costs_use_the_users_prices_and_the_knee_only_prompts(case):
     review = case(size=3000)
     review.read(999)
