@@ -11,6 +11,7 @@ from tarapp.domain.jobs import Job, finish
 from tarapp.output.tables import whole_or_nothing
 
 FILE_KINDS = "PDF (*.pdf);;Web page (*.html)"
+SUFFIXES = (".pdf", ".html", ".htm")
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,7 +82,7 @@ def shown(value: object) -> str:
 
 
 def check_destination(path: Path) -> None:
-    if path.suffix.lower() not in (".pdf", ".html", ".htm"):
+    if path.suffix.lower() not in SUFFIXES:
         raise TarappError(f"The name {path.name!r} must end in .pdf or .html.")
 
 

@@ -118,6 +118,46 @@ def test_a_whole_validation_is_served_and_checked_without_the_matter(qapp, run, 
     assert finding["ok"] and finding["ledger_hash"] == written["ledger_hash"] and finding["draws"] > 295
 
 
+def test_a_search_that_culled_is_worded_only_in_the_private_report(qapp, run, tmp_path):
+    run("search", 'w1 OR "zanzibar tag"', "--cull", "hits")
+    run("search", "lunch OR kickback AND NOT\nw2", "--cull", "rest")
+    run("protocol", tmp_path / "protocol.html")
+    audit_file = run("report", tmp_path / "served.html")["audit"]
+    run("report", tmp_path / "own.html", "--private")
+    for served in (tmp_path / "protocol.html", tmp_path / "served.html", tmp_path / audit_file):
+        assert not [word for word in SECRETS if word.lower() in served.read_text("utf-8").lower()]
+    assert "Not found by a search" in (tmp_path / "served.html").read_text("utf-8")
+    assert "zanzibar" in (tmp_path / "own.html").read_text("utf-8")
+
+
+def test_a_report_in_a_second_format_leaves_the_first_its_audit_file(qapp, run, cli, tmp_path):
+    for written in [run("report", tmp_path / name) for name in ("report.pdf", "report.html")]:
+        assert cli("verify", written["audit"])["ledger_hash"] == written["ledger_hash"]
+
+
+def test_a_stale_result_and_attested_calls_stand_beside_the_conclusion(run, tmp_path):
+    run("code", run.calls(["DOC0000007"]), "--read")
+    run.sample("elusion", "--size", 30)
+    run("code", run.file("later.csv", "id,call", [f"d{at},not-responsive" for at in range(1, 41)]))
+    run("report", tmp_path / "report.html")
+    conclusion = (tmp_path / "report.html").read_text("utf-8").split('<p class="callout">')[1].split("</p>")[0]
+    assert "S1 (now stale) estimates recall" in conclusion and "31 documents were imported" in conclusion
+
+
+def test_a_control_set_refuses_to_measure_its_own_coding(run):
+    run("search", "kickback", "--tag", "Keywords")
+    run("sample draw", "control", "--size", 60)
+    ids = run("sample next", "S1")
+    run("sample code", "S1", run.calls(ids))
+    with Matter.open(run.path) as matter:
+        marking.set_tag(matter, int(ids[0].removeprefix("DOC")), "Hot", True)
+    for selection in (("--query", "call:responsive"), ("--query", "w1 OR NOT is:READ"), ("--tag", "Hot")):
+        assert "flatter" in run("cutoff", *selection, fails=True)
+    assert (
+        run("cutoff", "--tag", "Keywords")["extra"] == run("cutoff", "--query", "kickback NOT type:pdf")["extra"] == 0
+    )
+
+
 def rechained(sealed, change):
     """A forger's file: the events are changed, and every hash and the seal are made to fit."""
     events, renamed = [], {}

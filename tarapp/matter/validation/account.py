@@ -16,7 +16,7 @@ from tarapp.matter.validation.population import Population, count
 from tarapp.output.report import Table
 from tarapp.store.sources import item_groups
 
-_WORK_PRODUCT = re.compile(r'\b(tag|note):\s*("[^"]*"|\([^)]*\)|\S+)', re.IGNORECASE)  # in a search that culled
+_SEARCH = re.compile("by the search .*", re.DOTALL)  # counsel's terms, which may name tags and notes too
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,10 +26,16 @@ class Exclusion:
     inside: int  # set aside later, and so still covered
 
 
-def exclusions(matter: Matter, population: Population) -> list[Exclusion]:
-    """A document that two culls set aside is counted under the first."""
+def exclusions(matter: Matter, population: Population, private: bool = False) -> list[Exclusion]:
+    """A document that two culls set aside is counted under the first. Only a `private` list words a search."""
     coding, listed = population.coding, []
-    reasons = [(_WORK_PRODUCT.sub(r"\1:…", cull.reason), cull.documents) for cull in culls(matter)]
+    reasons = [
+        (
+            cull.reason if private else _SEARCH.sub("by a search, whose terms are not disclosed", cull.reason),
+            cull.documents,
+        )
+        for cull in culls(matter)
+    ]
     seen = np.zeros(coding.catalogue.size, bool)
     for reason, mask in [*reasons, ("Sequestered or purged", coding.register(SEQUESTERED).marked)]:
         if (new := mask & ~seen).any():

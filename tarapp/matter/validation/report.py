@@ -24,6 +24,7 @@ from tarapp.matter.validation.results import Result, plural, result_of, results_
 from tarapp.matter.validation.samples import sample_named
 from tarapp.matter.validation.sampling import close_samples
 from tarapp.output.report import (
+    SUFFIXES,
     Block,
     Bullets,
     Facts,
@@ -88,7 +89,7 @@ def _conclusion(proof: Proof, results: list[Result], measurements: list[Measurem
     unmet, unproven = unmet * goal.is_set, "No sample or certificate shows that the target is met."
     if not (current := [result for result in attempts if result.state == "finished"]):
         if not measurements or (chosen := measurements[-1]).stale:
-            return unmet.strip() or "Recall has not been measured for the review as it now stands.", unproven
+            return unmet + "No sample measures recall for the review as it now stands.", unproven
         figures, others = (
             chosen.figures(),
             f" It is the last of {len(measurements)}; all are listed." * (len(measurements) > 1),
@@ -109,12 +110,22 @@ def _conclusion(proof: Proof, results: list[Result], measurements: list[Measurem
     )
 
 
+def _qualifications(claim: str, results: list[Result], calls: Payload) -> Iterator[str]:
+    """An unwelcome result must be as easy to find as the claim, though it is stale or another kind of sample passed."""
+    latest = {one.sample.purpose: one for one in results if one.sample.gives_recall and one.measures}
+    for one in latest.values():
+        if f"{one.sample.title} " not in claim:
+            yield f"{one.sample.title}{' (now stale)' * one.stale} estimates recall at {one.measures['Recall']}."
+    if calls["attested"]:
+        yield f"The calls on {plural(calls['attested'])} were imported, on a reviewer's word that each was read."
+
+
 def _method(matter: Matter, proof: Proof, calls: Payload) -> Iterator[Block]:
     yield Heading("Method and settings")
     yield Paragraph(
-        "The review used continuous active learning. A model ranked the unread documents and was retrained as calls "
-        "were made. Documents coded without being read are counted apart. The claims in this report rest on counts "
-        "and random draws, not on the model."
+        "The software ranks the unread documents with a model that it retrains as calls are made (continuous active "
+        "learning). Reviewers may also read in another order, or import calls. Documents coded without being read are "
+        "counted apart. The claims in this report rest on counts and random draws, not on the model."
     )
     reviewers = {mark.reviewer for mark in matter.ledger.of_kind(CALL)}
     population = population_of(matter)
@@ -133,11 +144,11 @@ def _method(matter: Matter, proof: Proof, calls: Payload) -> Iterator[Block]:
         yield gain
 
 
-def _count(matter: Matter) -> Iterator[Block]:
+def _count(matter: Matter, private: bool) -> Iterator[Block]:
     population = population_of(matter)
     yield Heading("From collected to produced")
     yield account.collected(matter, population)
-    if excluded := account.exclusions(matter, population):
+    if excluded := account.exclusions(matter, population, private):
         rows = [(one.reason, one.outside, one.inside) for one in excluded]
         yield Table(["Exclusion", "Before review: not covered", "Later: still covered"], rows)
     yield account.reviewed(population)
@@ -165,18 +176,12 @@ def _finds(matter: Matter, private: bool) -> Iterator[Block]:
 def _blocks(matter: Matter, figures: Payload, private: bool, reason: str, audit: str) -> Iterator[Block]:
     proof, results, measurements = proof_of(matter), results_of(matter), measurements_of(matter)
     claim, stopped = _conclusion(proof, results, measurements)
-    checks = [result for result in results if result.sample.gives_recall and result.measures and proof.certified]
-    # Beside a certificate, a sample is a second opinion, and an unwelcome one must be as easy to find.
-    opinions = (
-        f" {one.sample.title}{' (now stale)' * one.stale} estimates recall at {one.measures['Recall']}."
-        for one in checks[-1:]
-    )
-    yield Paragraph(claim + "".join(opinions), "callout")
+    yield Paragraph(" ".join([claim, *_qualifications(claim, results, figures["calls"])]), "callout")
     stopping = [("Reason for stopping", stopped), ("In counsel's words", reason.strip())]
     stopping.append(("Rules of thumb met (not proof)", " and ".join(figures["prompts"]).capitalize()))
     yield Facts([fact for fact in stopping if fact[1]])
     yield from _method(matter, proof, figures["calls"])
-    yield from _count(matter)
+    yield from _count(matter, private)
     if proof.goal.is_set or proof.certified:
         yield from sections.certificate_section(matter, proof)
     yield Heading("Every sample drawn")
@@ -203,6 +208,12 @@ def _blocks(matter: Matter, figures: Payload, private: bool, reason: str, audit:
     yield Signature("I have read this report. To the best of my knowledge, it describes the review accurately.")
 
 
+def _audit_path(report: Path) -> Path:
+    """The same report in another format has another ledger hash, and must keep the audit file that matches it."""
+    twins = (report.with_suffix(suffix) for suffix in SUFFIXES if suffix != report.suffix.lower())
+    return report.with_name(f"{report.name if any(map(Path.exists, twins)) else report.stem}.audit.json")
+
+
 def export_report(matter: Matter, path: Path, private: bool = False, reason: str = "") -> Job[Written]:
     """The report and, beside it, its audit file. Unless it is `private`, it may be served."""
     matter.require_whole("Writing the validation report")
@@ -216,7 +227,7 @@ def export_report(matter: Matter, path: Path, private: bool = False, reason: str
         seal_ledger(matter)
         sealed = matter.rehearsal(keep_work=True)  # so that review may go on meanwhile
     with sealed:
-        figures, audit = figures_of(sealed), path.with_name(f"{path.stem}.audit.json")
+        figures, audit = figures_of(sealed), _audit_path(path)
         note = " · Attorney work product: do not serve" * private
         report = Report(
             "Validation report",

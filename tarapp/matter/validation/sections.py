@@ -28,6 +28,12 @@ def when(matter: Matter, event: Event) -> str:
     return f"{datetime.fromisoformat(event.time).astimezone(matter.time_zone):%Y-%m-%d %H:%M %Z}"
 
 
+def _compared(credit: float, required: float) -> tuple[str, str]:
+    """Batches are sized to pass narrowly, so two places may not show which figure is the larger."""
+    places = next((places for places in range(2, 9) if round(credit, places) != round(required, places)), 9)
+    return f"{credit:.{places}f}", f"{required:.{places}f}"
+
+
 def argument(proof: Proof) -> str:
     """The certificate in words for a court."""
     tally, goal = proof.tally, proof.goal
@@ -38,12 +44,13 @@ def argument(proof: Proof) -> str:
         )
     if not tally.draws or tally.breaking_point < 1:
         return ""
-    expected = int(tally.credit(tally.breaking_point) * 100) / 100
+    expected, required = _compared(tally.credit(tally.breaking_point), tally.required)
+    verdict = "so the test is passed" if tally.certified else "and the test is not passed"
     return (
         f"We drew {tally.draws:,} unread documents at random. Had we missed more than {spelled(1 - goal.target)} of "
-        f"the responsive documents, we would expect those draws to turn up {expected:.2f} "
+        f"the responsive documents, we would expect those draws to turn up {expected} "
         f"or more. They turned up {tally.hits:,}. For {tally.hits:,}, a table fixed in advance requires "
-        f"{tally.required:.2f}. However often we checked, the chance of ever passing while short of "
+        f"{required}, {verdict}. However often we checked, the chance of ever passing while short of "
         f"{spelled(goal.target)} is at most {spelled(1 - goal.confidence)}."
     )
 

@@ -1,3 +1,4 @@
+import re
 from fractions import Fraction
 
 import numpy as np
@@ -15,8 +16,9 @@ from tarapp.matter.queues import Queue
 from tarapp.matter.validation.batches import DRAWN, PILE, Batches
 from tarapp.matter.validation.certificate import answer_scope, ask_for_seed, give_seed, set_goal
 from tarapp.matter.validation.population import population_of
-from tarapp.matter.validation.proof import ISSUED, proof_of
+from tarapp.matter.validation.proof import ISSUED, proof_chart, proof_of
 from tarapp.matter.validation.replica import Replica
+from tarapp.matter.validation.sections import argument
 
 YES, NO = Call.RESPONSIVE, Call.NOT_RESPONSIVE
 
@@ -240,3 +242,21 @@ def test_the_tally_matches_its_definition_whatever_happens(case, steps):
     assert tally.piles.tolist() == [len(then) for then in counted]
     assert tally.since_found.tolist() == [len(then & found) for then in counted]
     assert tally.since_added.tolist() == [len(pile - then) for then in counted]
+
+
+def test_the_words_for_the_court_show_which_side_of_the_line_the_draws_fall(case):
+    review = case(size=6000, easy=40)
+    review.read(40)
+    for draws in (2002, 1, 1, 1, 1, 1, 1, 1, 1):  # across the line, by under a hundredth each
+        numbers = open_batch(review, draws)
+        review.matter.mark(CALL, numbers, NO, how=How.READ)
+        words, proof = argument(review.proof), review.proof
+        expected, required = map(float, re.findall(r"\d+\.\d+", words))
+        assert expected != required and (expected > required) == proof.certified != ("not passed" in words)
+
+
+def test_the_chart_ends_at_what_is_proven_now(case):
+    review = case()
+    review.certify()
+    review.recode(drawn(review)[0], YES)
+    assert proof_chart(review.matter).series[0].y[-1] == review.proof.bound < 0.8
