@@ -8,7 +8,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from PIL import Image
-from PySide6.QtCore import QBuffer, QFile, QMarginsF, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QFontMetricsF, QImage, QImageWriter, QPageSize, QPainter, QPdfWriter
 
 from tarapp.domain.errors import TarappError
@@ -142,9 +142,8 @@ def write_image(sheet: Sheet, bates: str, legend: str, stem: Path) -> Path:
 def write_pdf(sheets: Iterable[tuple[Sheet, str]], legend: str, path: Path) -> None:
     """A new file that holds only what is drawn here: no object of an original is ever copied into it."""
     font(1)  # Qt must be running before a writer is made
-    file = QFile(path)
-    if not file.open(QFile.OpenModeFlag.WriteOnly):
-        raise TarappError(f"{path.name} could not be written: {file.errorString()}")
+    file = QBuffer()  # Qt would not name a full disk
+    file.open(QBuffer.OpenModeFlag.WriteOnly)
     writer, painter = QPdfWriter(file), QPainter()
     writer.setDocumentXmpMetadata(_NO_METADATA)
     writer.setResolution(DPI)
@@ -172,8 +171,7 @@ def write_pdf(sheets: Iterable[tuple[Sheet, str]], legend: str, path: Path) -> N
         if painter.isActive():
             painter.end()
         file.close()
-    if file.error() is not QFile.FileError.NoError:
-        raise TarappError(f"{path.name} could not be written: {file.errorString()}")
+    path.write_bytes(file.data().data())
     with path.open("r+b") as saved:  # a recipient's program would take the day of production for the document's date
         start = _DATES.sub(lambda date: b" " * len(date[0]), saved.read(1024))
         saved.seek(0)
