@@ -18,6 +18,11 @@ settings.register_profile(
 settings.load_profile("quick")
 
 
+@pytest.fixture(autouse=True, scope="session")
+def one_application(qapp):
+    """A test that only draws pages would otherwise start a Qt without widgets, and the window's tests would fail."""
+
+
 @pytest.fixture(autouse=True)
 def private_home(tmp_path_factory, monkeypatch):
     """Keeps preferences and temporary files away from the user's own."""
