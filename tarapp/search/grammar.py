@@ -76,10 +76,11 @@ _FOREIGN = {
 }
 # The same, where it takes the words around to tell. Each marks its first group.
 _FOREIGN_IN_A_PHRASE = {
-    r"(?<=\s)((?i:(?:w|pre|near|adj) ?[/\\]? ?\d+|within \w+ words?(?: of)?)|NEAR|ADJ|WITHIN)\s": "For words that are "
+    r"(?<=\s)((?i:(?:w|pre|near|adj) ?[/\\]? ?\d\d?|within \w+ words?(?: of)?)|NEAR|ADJ|WITHIN)\s": "For words that are "
     f"near each other, write W/n, as in W/5. {_AS_TEXT}",
     r"[^\W\d]{3}(/\d+)\s": f"For words that are near each other, put a space before this. {_AS_TEXT}",
-    r"(?<!\d)(;)\s|(?<!\d)(,)\s[^,]+,\s": f"For any one of several terms, put OR between them. {_AS_TEXT}",
+    r"(?<!\d)(;)\s|(?<!\d)(,)\s[^,]+,\s|@[\w.-]{1,99}>?,?\s+([^\s@]{1,99}@\S+)": "For any one of several terms, "
+    f"put OR between them. {_AS_TEXT}",
 }
 _SINGLY_QUOTED = re.compile(r"(['‘`]+)\w[^'‘’`\"“”]*\s(?:and|or|not)\s[^'‘’`\"“”]*['’](?!\w)", re.IGNORECASE)
 

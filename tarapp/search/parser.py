@@ -19,6 +19,7 @@ _PLAIN = re.compile(r'"[a-zA-Z0-9 ]*[a-zA-Z0-9]"|(?!(?i:and|or|not)$)[a-zA-Z0-9]
 _ONE_STAMP = r"[a-z](?:[a-z_.-]*(?:0\d{2,14}|\d{6,15})|[\w.-]{0,40}[_. -]0\d{4,14})"
 # The look of a Bates or control number, or of a range of them.
 _STAMP = re.compile(rf"{_ONE_STAMP}(?: ?(?:-|–|\.\.| to ) ?(?:{_ONE_STAMP}|\d{{1,15}}))?", re.IGNORECASE)
+_RESERVED = re.compile("and|or|(?:and|but)?not|andany|x(?:first|last)word", re.IGNORECASE)
 _WILDCARD = re.compile(r"([*?=])")
 
 
@@ -52,14 +53,14 @@ def patterns(text: str) -> tuple[str, ...]:
 def quoted(text: str) -> str:
     """A search for just these words, whatever they hold."""
     said = words(text)
-    plain = len(said) == 1 and said[0] not in ("and", "or", "not")
+    plain = len(said) == 1 and not _RESERVED.fullmatch(said[0])
     return said[0] if plain else f'"{" ".join(said)}"'
 
 
 def with_value(field: Field, value: str) -> str:
     """The part of a search that asks for one value of a field."""
     value = re.sub('["“”„«»]', "?", value)
-    plain = re.fullmatch(r"\w[\w.-]*", value) and value.lower() not in ("and", "or", "not")
+    plain = re.fullmatch(r"\w[\w.-]*", value) and not _RESERVED.fullmatch(value)
     return f"{field}:{value}" if plain else f'{field}:"{value}"'
 
 

@@ -140,6 +140,24 @@ def test_a_thread_is_shown_and_coded_in_one_confirmed_action(user, step, matter)
     assert not matter.coding.calls.read.any()
 
 
+def test_the_document_menu_acts_on_the_hit_on_screen(user, step):
+    user.window.session.open_document(5)
+    user.settle()
+    user.window.session.go("Search")
+    search(user, step, "price")
+    user.choose("Thread")
+    thread = user.dialog(KinDialog)
+    user.settle()
+    assert thread.pane.number == 1
+    assert thread.height() <= user.window.height()
+
+
+def test_pasted_columns_are_refused_in_the_term_report(user, step):
+    step.terms.terms.setPlainText("price\t12\ncap\t7")
+    user.choose("Count the terms")
+    assert "several columns" in step.terms.fault.text()
+
+
 def test_near_duplicates_stand_side_by_side(user, step):
     search(user, step, "pay").kin.duplicates.click()
     pane = user.dialog(KinDialog).pane

@@ -74,6 +74,7 @@ def test_a_search_is_read_back(query, meaning):
         ("gas AND ‘terms and conditions’", "‘", "double quotes"),
         ("raptor, jedi, chewco", ",", "OR between"),
         ("raptor; jedi", ";", "OR between"),
+        ("from:(ken@enron.com, jeff@enron.com)", "jeff@enron.com", "OR between"),
         ("price|cap", "price|cap", "Write OR"),
         ("+price +cap", "+price", "Write AND"),
         ("price ANDNOT cap", "ANDNOT", "AND NOT"),
@@ -139,6 +140,7 @@ def test_quoted_text_stays_text(text):
 def test_a_search_is_narrowed_and_widened_as_a_whole():
     assert narrowed("a OR b", with_value(Field.CUSTODIAN, "Lay, Ken")) == '(a OR b) AND custodian:"Lay, Ken"'
     assert widened("a AND b", ["death star", "or"]) == '(a AND b) OR "death star" OR "or"'
+    assert parse(widened("a", ["andnot"])).parts[1] == Phrase(("andnot",))
     assert parse(with_value(Field.TAG, "and")) == Is(Field.TAG, "and")
 
 

@@ -86,7 +86,7 @@ class KinDialog(Dialog):
         about += f" {len(kin.members):,} of them are listed." * (len(kin.members) < count)
         heading = f"{title}: {count:,} {'email' if noun == 'thread' else 'document'}{'s' * (count != 1)}"
         super().__init__(session.window, heading, label(about, "secondary", wrap=True), panes)
-        panes.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)  # or it outgrows a small screen
+        panes.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
         self.resize(session.window.size() * 0.9)
         self.code = button(f"Code the {noun}…", self._ask_to_code, "checks")
         actions = [

@@ -41,6 +41,8 @@ class SearchStep(View):
         self.words.search_widened.connect(self._widen_search)
         self.words.report_widened.connect(self._widen_report)
         self._add_actions()
+        preview = self.results.preview
+        session.previewed = lambda: preview.number if preview.isVisible() else None
         self._quiet = QTimer(self, singleShot=True, interval=_QUIET_MS)
         self._quiet.timeout.connect(self._prepare_if_quiet)
         self._quiet.start()

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QSplitter, QStackedWidget
 
 from tarapp.domain.arrays import Mask
-from tarapp.domain.errors import explain
+from tarapp.domain.errors import TarappError, explain
 from tarapp.gui.dialogs import Dialog, choose_file, choose_to_save, show_error
 from tarapp.gui.search.grid import Grid
 from tarapp.gui.session import Session
@@ -73,8 +73,12 @@ class TermPage(View):
         self._remember()
         if self._job:
             self._job.cancel()
-        job = term_report(self.matter, terms_in(self.terms.toPlainText()), self.with_culled.isChecked())
-        self._job = self.session.tasks.run("Counting terms", job, self._show, self._refuse)
+        try:
+            job = term_report(self.matter, terms_in(self.terms.toPlainText()), self.with_culled.isChecked())
+        except TarappError as error:
+            self._refuse(error)
+        else:
+            self._job = self.session.tasks.run("Counting terms", job, self._show, self._refuse)
 
     def export(self) -> None:
         if not (report := self.report):
