@@ -47,7 +47,7 @@ class _Scale:
             every = ceil(len(names) / 12)
             letters = int(abs(self.end - self.start) * every / len(names) / _LETTER)
             short = [name if len(name) <= letters else f"{name[: letters - 1]}…" for name in names]
-            return list(enumerate(short))[::every]
+            return [(at, short[at]) for at in range(0, len(short), every)]
         if self.axis.log:
             return [(10**power, f"{10**power:,}") for power in range(int(self.high) + 1)]
         rough = abs(self.high - self.low) / 6 or 1

@@ -82,8 +82,10 @@ def shown(value: object) -> str:
 
 
 def check_destination(path: Path) -> None:
+    """Call it before anything about the report is added to the ledger."""
     if path.suffix.lower() not in SUFFIXES:
         raise TarappError(f"The name {path.name!r} must end in .pdf or .html.")
+    path.parent.stat()
 
 
 def writing(report: Report, path: Path) -> Job[None]:

@@ -209,7 +209,7 @@ class Spending:
             ("Not responsive, but to be produced", f"About {self.over:,}"),
             ("Total cost at your prices", f"{self.total[0]:,.2f} to {self.total[1]:,.2f}"),
             (
-                "Saved if the rest stay unread",
+                "Saved against reading everything",
                 f"{saved:,} documents: {pace.hours(saved):,} hours, worth {self.saved:,.2f}",
             ),
             ("Pace", str(pace)),

@@ -11,17 +11,7 @@ from tarapp.matter.validation.certificate import set_goal
 from tarapp.matter.validation.population import count, population_of
 from tarapp.matter.validation.proof import goal_of
 from tarapp.matter.validation.results import plural
-from tarapp.output.report import (
-    Block,
-    Bullets,
-    Facts,
-    Heading,
-    Paragraph,
-    Report,
-    Signature,
-    check_destination,
-    writing,
-)
+from tarapp.output.report import Bullets, Facts, Heading, Paragraph, Report, Signature, check_destination, writing
 
 METHODS = {
     "certificate": (
@@ -59,7 +49,6 @@ def export_protocol(
 ) -> Job[None]:
     """It also sets the matter's goal, so that what is promised is what is measured."""
     check_destination(path)
-    path.parent.stat()
     set_goal(matter, target, confidence, mixing=method == "certificate")
     yield Progress("Writing the protocol")
     population = population_of(matter)
@@ -69,7 +58,7 @@ def export_protocol(
         culls[_MOST_EXCLUSIONS - 1 :] = [(f"{len(rest)} more, itemised in the report", sum(size for _, size in rest))]
     listed = [f"{reason[:_LONGEST]}{'…' * (len(reason) > _LONGEST)} ({size:,})" for reason, size in culls]
     covered, outside = count(population.covered), count(population.outside)
-    blocks: list[Block] = [
+    blocks = (
         Facts(
             [
                 ("Target", str(goal_of(matter))),
@@ -95,5 +84,5 @@ def export_protocol(
         ),
         Paragraph(f"Ledger hash today (SHA-256): {matter.ledger.hash}", "small"),
         Signature("", ("For the producing party", "For the requesting party", "Date")),
-    ]
+    )
     yield from writing(Report("Review and validation protocol", matter.name[:_LONGEST], blocks), path)

@@ -218,7 +218,6 @@ def export_report(matter: Matter, path: Path, private: bool = False, reason: str
     """The report and, beside it, its audit file. Unless it is `private`, it may be served."""
     matter.require_whole("Writing the validation report")
     check_destination(path)
-    path.parent.stat()  # before anything is added to the ledger
     yield Progress("Working out the figures")
     with matter.ledger.lock:
         close_samples(matter)
