@@ -9,13 +9,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tarapp.domain.arrays import Mask
+from tarapp.domain.arrays import Mask, Numbers
 from tarapp.domain.calls import Call, How
 from tarapp.domain.catalogue import Catalogue
 from tarapp.domain.errors import TarappError
 from tarapp.domain.events import Event
 from tarapp.matter.coding import PRIVILEGED, SEQUESTERED, Coding
-from tarapp.matter.families import with_descendants
 from tarapp.matter.learning import Learner, Ranking
 from tarapp.matter.matter import DOCUMENTS, Matter
 from tarapp.matter.queues import Queue, Served
@@ -126,6 +125,7 @@ class Screen:
     def __init__(self, matter: Matter):
         self._matter = matter
         self._found: tuple[Catalogue, list[Entry], dict[Entry, NDArray[np.int64]], Mask] | None = None
+        self._parents: tuple[Catalogue, Numbers, Numbers] | None = None
         matter.subscribe(lambda changes: setattr(self, "_found", None) if SEQUESTERED in changes else None)
 
     def hits(self, catalogue: Catalogue) -> tuple[dict[Entry, NDArray[np.int64]], Mask]:
@@ -134,10 +134,22 @@ class Screen:
         if not found or found[0] is not catalogue or found[1] != entries:
             each = {entry: np.flatnonzero(find(matter, entry.query)) for entry in entries}
             named = catalogue.mask(np.concatenate([np.zeros(0, np.int64), *each.values()]))
-            if entries:
-                named = catalogue.mask(with_descendants(np.flatnonzero(named), parents(matter.store)))
-            found = self._found = catalogue, entries, each, named
+            found = self._found = catalogue, entries, each, named | self.attached_to(catalogue, named)
         return found[2], found[3]
+
+    def attached_to(self, catalogue: Catalogue, holders: Mask) -> Mask:
+        """Their attachments, at whatever depth."""
+        attached = np.zeros_like(holders)
+        if not holders.any():
+            return attached
+        if not (known := self._parents) or known[0] is not catalogue:
+            pairs = np.array([*parents(self._matter.store).items()], np.int64).reshape(-1, 2)
+            pairs = pairs[pairs.max(axis=1) < catalogue.size]
+            known = self._parents = catalogue, pairs[:, 0], pairs[:, 1]
+        _, children, above = known
+        while (new := (holders | attached)[above] & ~attached[children]).any():
+            attached[children[new]] = True
+        return attached & catalogue.present
 
 
 class PrivilegeLearner(Learner):
@@ -166,14 +178,15 @@ class PrivilegeLearner(Learner):
 
 
 class Suspects(NamedTuple):
-    """Documents with no privilege call that the list, or the model, points to."""
+    """Documents with no privilege call that the list or the model points to, or that a privileged one holds."""
 
     listed: Mask
     likely: Mask
+    attached: Mask
 
     @property
     def all(self) -> Mask:
-        return self.listed | self.likely
+        return self.listed | self.likely | self.attached
 
 
 def suspects(matter: Matter, coding: Coding, wait: bool = True) -> Suspects:
@@ -188,7 +201,8 @@ def suspects(matter: Matter, coding: Coding, wait: bool = True) -> Suspects:
         # With few calls a whole matter can score above the boundary, so a document must also stand out from it.
         midway = (np.median(scores[yes & scored]) + np.median(scores[scored & ~yes])) / 2
         likely = scores >= max(_LIKELY, float(midway))
-    return Suspects(listed & undecided, likely & undecided)
+    attached = matter.part(Screen).attached_to(catalogue, yes)
+    return Suspects(listed & undecided, likely & undecided, attached & undecided)
 
 
 def why_suspected(matter: Matter, numbers: Sequence[int]) -> list[str]:
@@ -197,8 +211,18 @@ def why_suspected(matter: Matter, numbers: Sequence[int]) -> list[str]:
     for entry, found in each.items():
         for number in found[wanted[found]].tolist():
             texts[number].append(entry.text)
-    others = "Resembles privileged documents", "Attached to a document that the privilege list points to"
-    return [f"Names {'; '.join(texts[it][:3])}" if texts[it] else others[int(named[it])] for it in numbers]
+    attached = matter.part(Screen).attached_to(catalogue, catalogue.fit(matter.coding.privileged.where(True)))
+
+    def why(number: int) -> str:
+        if texts[number]:
+            return f"Names {'; '.join(texts[number][:3])}"
+        if attached[number]:
+            return "Attached to a privileged document"
+        if named[number]:
+            return "Attached to a document that the privilege list points to"
+        return "Resembles privileged documents"
+
+    return list(map(why, numbers))
 
 
 class PrivilegeQueue(Queue):

@@ -61,7 +61,7 @@ _WORDING = {
     Concern.UNREAD: ("Not read", "They would go out as family members, by a cutoff, a tag, a search or bulk coding."),
     Concern.PRIVILEGE: (
         "Possibly privileged",
-        "They name a lawyer or resemble privileged documents, and nobody has cleared them.",
+        "They name a lawyer, or resemble or are attached to privileged documents, and nobody has cleared them.",
     ),
     Concern.QUOTED: ("Repeat withheld or redacted text", "Withhold or redact them in the same way."),
     Concern.UNSEEN: (
@@ -213,7 +213,8 @@ def checking(matter: Matter, plan: Plan) -> Job[list[Finding]]:
     suspected = suspects(matter, coding)
     numbers = np.flatnonzero(suspected.all & going & ~protection.held).tolist()
     for number, why in zip(numbers, why_suspected(matter, numbers), strict=True):
-        findings.append(Finding(Concern.PRIVILEGE, number, why, cause="list" if suspected.listed[number] else "model"))
+        cause = "list" if suspected.listed[number] else "attached" if suspected.attached[number] else "model"
+        findings.append(Finding(Concern.PRIVILEGE, number, why, cause=cause))
     finder, done = (yield from gathering_secrets(matter, protection)), 0
     for at, family in enumerate(outgoing(matter, protection, plan.numbers) if finder else ()):
         if not at % 50:

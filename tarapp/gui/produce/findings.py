@@ -48,6 +48,8 @@ class FindingsPanel(QWidget):
     def outdate(self) -> None:
         """The list stays, to work through."""
         self.verdict.setText("Things have changed since this check. Run it again." if self._groups else _BEFORE)
+        if self._groups and not all(self._session.matter.coding.visible[it.number] for it in self._group):
+            self._show_group(self.concern.currentIndex())  # a title must not outlive a sequester or a purge
 
     def show_findings(self, findings: Sequence[Finding]) -> None:
         groups = ([finding for finding in findings if finding.concern is concern] for concern in Concern)

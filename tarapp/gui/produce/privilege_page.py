@@ -61,7 +61,7 @@ class PrivilegePage(View):
         found, (hits, _) = suspects(self.matter, coding), self.matter.part(Screen).hits(coding.catalogue)
         called = (coding.privileged.where(value) & coding.visible for value in (True, False))
         waiting = PrivilegeQueue(self.matter).members(coding)
-        return {entry: len(numbers) for entry, numbers in hits.items()}, [waiting, *found, *called]
+        return {entry: len(numbers) for entry, numbers in hits.items()}, [waiting, found.listed, found.likely, *called]
 
     def _show(self, loaded: tuple[dict[Entry, int], list[Mask]]) -> None:
         self._entries = list(loaded[0])

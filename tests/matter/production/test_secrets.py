@@ -12,7 +12,7 @@ from tarapp.domain.jobs import finish
 from tarapp.domain.pages import Box
 from tarapp.domain.redactions import Redaction
 from tarapp.matter import printing
-from tarapp.matter.marking import add_tag, set_note, set_tag
+from tarapp.matter.marking import add_tag, set_note, set_privileged, set_tag
 from tarapp.matter.ocr import read_scans
 from tarapp.matter.production_checks import Concern
 from tarapp.matter.protection import release
@@ -105,8 +105,10 @@ def test_name_on_a_kept_page_of_an_attachment_that_is_withheld_later(case):
 
 
 def test_withheld_parent(case):
-    parent, _ = case.add({"subject": SECRET, "body": SECRET, "attachments": {"deed.txt": PUBLIC.encode()}})
+    parent, deed = case.add({"subject": SECRET, "body": SECRET, "attachments": {"deed.txt": PUBLIC.encode()}})
     case.withhold(parent)
+    assert case.stops() == {("privilege", deed)}
+    set_privileged(case.matter, deed, False)
     slip, child = assert_gone(case, "pdf")
     assert (slip["SUBJECT"], slip["FROM"], child["BEGATTACH"]) == ("", "", "ABC0000001")
 
