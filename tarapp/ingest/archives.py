@@ -29,6 +29,7 @@ _COMPRESSED: dict[bytes, Callable[[IO[bytes]], Any]] = {
 _DOCUMENT_MEMBERS = {"[content_types].xml", "_rels/.rels"}
 _DOCUMENT_START = re.compile(rb"\[Content_Types\]\.xml|_rels/|docProps/|word/|xl/|ppt/|mimetypeapplication/vnd")
 _BLOCK = 1 << 20
+TOO_LARGE = f"It unpacks to more than the limit of 1 GB or {limits.EXPANSION} times its size, or to too many files."
 
 
 class _TooLarge(Exception):
@@ -70,10 +71,7 @@ def unpack(
         else:
             _untar(name, _COMPRESSED[head[:3]](file) if head[:3] in _COMPRESSED else file, out)
     except _TooLarge:
-        out.listing.problem = Problem.TOO_LARGE
-        out.listing.detail = (
-            f"It unpacks to more than the limit of 1 GB or {limits.EXPANSION} times its size, or to too many files."
-        )
+        out.listing.problem, out.listing.detail = Problem.TOO_LARGE, TOO_LARGE
     except Exception as error:
         _raise_if_ours(error)
         out.listing.problem, out.listing.detail = Problem.CORRUPT, f"The archive is damaged or cut short ({error})."

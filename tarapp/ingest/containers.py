@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from tarapp.ingest.archives import is_archive, may_be_archive, unpack
+from tarapp.ingest.archives import is_archive, may_be_archive
+from tarapp.ingest.bombs import unpack_unless_bomb
 from tarapp.ingest.entries import Listing, Span
 from tarapp.ingest.limits import Allowance
 from tarapp.ingest.mail.mbox import is_mbox, list_mbox
@@ -37,5 +38,5 @@ def list_container(task: Unpacking) -> tuple[Listing, Allowance]:
         return list_store(task.span), task.allowance
     if not may_be_archive(head):
         return list_mbox(task.span), task.allowance
-    with task.span.open() as file, task.spool.open("wb") as spool:
-        return unpack(task.name, file, spool, task.passwords, task.allowance), task.allowance
+    with task.span.open() as file, task.spool.open("w+b") as spool:
+        return unpack_unless_bomb(task.name, file, spool, task.passwords, task.allowance), task.allowance

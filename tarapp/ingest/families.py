@@ -10,7 +10,8 @@ from hashlib import sha256
 
 from tarapp.domain.items import Disposition, Extraction, Kind, Part, Problem
 from tarapp.ingest import limits
-from tarapp.ingest.archives import is_archive, may_be_archive, unpack
+from tarapp.ingest.archives import is_archive, may_be_archive
+from tarapp.ingest.bombs import unpack_unless_bomb
 from tarapp.ingest.entries import Listing, Span, Unread
 from tarapp.ingest.limits import Allowance
 from tarapp.ingest.reading import extract
@@ -52,7 +53,7 @@ class Opener:
         begin_step(step)
         if may_be_archive(data[:512]) and is_archive(io.BytesIO(data)):
             spool = io.BytesIO()
-            listing = unpack(name, io.BytesIO(data), spool, self.passwords, replace(self.allowance), step)
+            listing = unpack_unless_bomb(name, io.BytesIO(data), spool, self.passwords, replace(self.allowance), step)
             return replace(archive_summary(listing), parts=_parts(listing, spool.getvalue()))
         return checked(extract(name, data, self.passwords))
 

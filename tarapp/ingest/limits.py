@@ -5,6 +5,7 @@ from dataclasses import dataclass
 FILE_BYTES = 1 << 30  # mail stores and archives are streamed, and may be any size
 TEXT_CHARACTERS = 100_000_000
 DEPTH = 50
+HTML_DEPTH = 5_000
 SECONDS = 120  # for one file, or one attachment
 MEMORY = 4 << 30
 EXPANSION = 200

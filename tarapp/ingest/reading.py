@@ -4,7 +4,7 @@ import re
 
 from tarapp.domain.items import Extraction, Kind, Problem
 from tarapp.ingest.mail.mime import TNEF, is_mail, mail_html, read_mail
-from tarapp.ingest.web import is_html, read_html
+from tarapp.ingest.web import is_html, nests_too_deep, read_html
 from tarapp.loadfile.encoding import decode, encoding_of
 from tarapp.loadfile.records import QUOTE, SEPARATOR
 
@@ -46,7 +46,8 @@ def html_body(data: bytes) -> str | None:
     """The markup of an email or a web page, as it came. It is not safe to show until it has been cleaned."""
     if (mail := _as_mail("", data)) is not None:
         return mail_html(mail)
-    text = decode(data)
+    if nests_too_deep(text := decode(data)):
+        return None
     return text if is_html("", text) or re.search(r"</(p|div|td|b|a|body)>", text[:100_000], re.I) else None
 
 

@@ -159,8 +159,13 @@ def _gather(part: Any, values: dict[str, str], content: Content, depth: int) -> 
     if kind in _BODIES and not attached and not (name and depth):
         text = in_charset(body, part.get_content_charset())
         if kind == "text/html":
-            content.html.append(text)
-        content.texts.append(read_html(text).text if kind == "text/html" else text)
+            page = read_html(text)
+            if page.problem:
+                content.problem, content.detail = page.problem, page.detail
+            else:
+                content.html.append(text)
+            text = page.text
+        content.texts.append(text)
     elif body.startswith(TNEF):
         _gather_tnef(name, body, content, depth)
     elif kind.endswith("pkcs7-mime") and (signed := _signed_content(body)) and depth < limits.DEPTH:
