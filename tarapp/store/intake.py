@@ -195,7 +195,7 @@ class _Batch:
 
     def add(self, arrival: Arrival, drafts: Sequence[Draft]) -> None:
         twin = self.known.get(drafts[0].key) if drafts and drafts[0].body else None
-        for draft in drafts:
+        for draft in self._without_purged(drafts) if self._purged else drafts:
             place = arrival.source_id + draft.trail, arrival.source_path + draft.trail
             parent, family = self.known.get(draft.parent, (None, None))
             disposition, number = draft.disposition, None
@@ -219,6 +219,14 @@ class _Batch:
             for custodian in arrival.custodians if number else arrival.custodians[:1]:
                 self._items.append((disposition, number, inside, self._source, detail, custodian, *place))
                 disposition = ""
+
+    def _without_purged(self, drafts: Sequence[Draft]) -> list[Draft]:
+        """The original of whatever holds a purged attachment would bring it back, embedded."""
+        holders: set[str] = set()
+        for draft in reversed(drafts):  # children before their parents
+            if draft.key in self._purged or draft.key in holders:
+                holders.add(draft.parent)
+        return [draft._replace(original=None) if draft.key in holders else draft for draft in drafts]
 
     def keep(self, number: int, draft: Draft) -> None:
         assert draft.body

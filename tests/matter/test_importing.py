@@ -14,13 +14,14 @@ from tarapp.domain.items import Disposition, Kind, Problem, Totals
 from tarapp.domain.jobs import finish
 from tarapp.ingest import limits
 from tarapp.ingest.workers import Failure, Workers
-from tarapp.matter import intake
+from tarapp.matter import intake, removal
 from tarapp.matter.collecting import account, items, rename_custodian
 from tarapp.matter.culling import cull, held_only_by, of_kinds, outside_dates, reverse_cull
 from tarapp.matter.importing import import_sources, resume, retry_passwords
 from tarapp.matter.marking import code_in_bulk
 from tarapp.matter.matter import Matter
 from tarapp.matter.searching import find
+from tarapp.matter.verifying import verify
 
 
 def documents(matter):
@@ -188,3 +189,45 @@ def test_the_command_line_accounts_for_everything(cli, drive, tmp_path):
     assert cli("collection", path, "--report", report)["excluded"] == 2
     assert "Dated before 2020-01-01" in report.read_text("utf-8") and "odd.bin" in report.read_text("utf-8")
     assert cli("cull", path, "--reverse", made["id"]) == []
+
+
+@pytest.mark.parametrize("where", ["alone", "among files", "attached"])
+def test_a_nested_bomb_is_one_problem(matter, tmp_path, write_mail, where):
+    bomb = b"0" * (1 << 20)
+    for _ in range(5):
+        bomb = zipped({"readme.txt": "Open me.", **{f"{at}.zip": bomb for at in range(10)}})
+    if where == "attached":
+        source = write_mail([{"body": "Enclosed.", "attachments": {"bomb.zip": bomb}}])
+    else:
+        around = {"bomb.zip": bomb, "memo.txt": "A memo.", "plan.txt": "A plan.", "ok.zip": zipped({"in.txt": "In."})}
+        (source := tmp_path / "drive.zip").write_bytes(bomb if where == "alone" else zipped(around))
+    totals = finish(import_sources(matter, [source]))
+    assert totals.items == {"alone": 1, "among files": 6, "attached": 2}[where]
+    assert [document.problem for document in documents(matter) if document.problem] == [Problem.TOO_LARGE]
+
+
+def test_an_archive_of_ordinary_archives_is_read(matter, tmp_path):
+    inner = {f"{at}.zip": zipped({"deeper.zip": zipped({"memo.txt": f"Memo {at}."})}) for at in range(3)}
+    (path := tmp_path / "all.zip").write_bytes(zipped(inner))
+    assert finish(import_sources(matter, [path])) == Totals(documents=3, containers=7)
+    assert list(matter.texts(np.array([1, 2, 3]))) == ["Memo 0.", "Memo 1.", "Memo 2."]
+
+
+def test_importing_again_after_a_purge(matter, drive):
+    finish(import_sources(matter, [drive]))
+    before = documents(matter)
+    finish(removal.purge(matter, removal.plan_import_purge(matter, removal.imports(matter)[0].id)))
+    assert finish(import_sources(matter, [drive])).documents == len(before)
+    assert documents(matter) == before and find(matter, '"step one"').sum() == 1
+
+    finish(removal.purge(matter, removal.plan_purge(matter, [2, 4])))  # an attachment, and a file of an archive
+    for custodian in (None, "Carol"):
+        assert finish(import_sources(matter, [drive], custodian)).documents == 0
+    assert not find(matter, '"step one" OR memo').any()
+    assert [document.number for document in documents(matter)] == [1, 3, 5]
+
+    for source in removal.imports(matter):
+        finish(removal.purge(matter, removal.plan_import_purge(matter, source.id)))
+    assert finish(import_sources(matter, [drive])).documents == 3
+    assert [bool(document.original) for document in documents(matter)] == [False, True, True]  # one embeds what went
+    assert finish(verify(matter)).ok
