@@ -21,6 +21,8 @@ _PDFIUM = threading.RLock()  # pdfium is not thread-safe, even between documents
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
 _RUN = regex.compile(rf"[{_UNSPACED}]|[^\s\x02{_UNSPACED}]+")
 _UNMAPPED = regex.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\p{Co}\ufffd]")
+_A_LOGO = 0.03  # of a page
+_MIDDLE = 0.12, 0.12, 0.88, 0.88  # of a picture: stamps and legends go at its edges
 _GRID = 1 << 20  # pdfium maps a page to whole device units only
 
 logging.getLogger("pypdfium2").setLevel(logging.ERROR)  # it warns of every XFA form
@@ -106,9 +108,17 @@ class PdfPages(Pages):
         """Quickly: the page's text, the share of it that pictures cover, and whether anything else is drawn."""
         with self._characters(index) as (page, characters):
             text = characters.get_text_range().replace("\r\n", "\n").replace("\ufffe", "").replace("\x02", "")
-            width, height = page.get_size()
-            pictured, drawn = _pictures(page)
-        return text, min(1, pictured / max(width * height, 1)), drawn
+            pictures, drawn = _pictures(page)
+        return text, min(1, sum(share for _, share in pictures)), drawn
+
+    def bare_pictures(self, index: int) -> float:
+        """The share of the page covered by pictures with no text over them, as an earlier OCR would have left."""
+        with self._characters(index) as (page, characters):
+            return sum(
+                share
+                for place, share in _pictures(page)[0]
+                if share > _A_LOGO and len(characters.get_text_bounded(*place.on_rect(*_MIDDLE)).split()) < 4
+            )
 
     def text(self, index: int) -> PageText:
         with self._characters(index) as (page, characters):
@@ -150,24 +160,25 @@ def _has_drawn_annotations(page: Any) -> bool:
     return False
 
 
-def _pictures(page: Any) -> tuple[float, bool]:
-    """The area of the page's pictures in square points, and whether it has enough paths to be outlined letters."""
-    area, segments = 0.0, 0
-    matrix = raw.FS_MATRIX()
-    pending = [(raw.FPDFPage_GetObject(page, at), 1.0) for at in range(raw.FPDFPage_CountObjects(page))]
+def _pictures(page: Any) -> tuple[list[tuple[Any, float]], bool]:
+    """Each picture's matrix and share of the page, and whether the page has enough paths to be outlined letters."""
+    pictures, segments = [], 0
+    width, height = page.get_size()
+    matrix, whole = raw.FS_MATRIX(), pdfium.PdfMatrix()
+    pending = [(raw.FPDFPage_GetObject(page, at), whole) for at in range(raw.FPDFPage_CountObjects(page))]
     while pending:
-        shape, scale = pending.pop()
+        shape, outer = pending.pop()
         kind = raw.FPDFPageObj_GetType(shape)
         if kind == raw.FPDF_PAGEOBJ_PATH:
             segments += raw.FPDFPath_CountSegments(shape)
         elif kind in (raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_FORM) and raw.FPDFPageObj_GetMatrix(shape, matrix):
-            scale *= abs(matrix.a * matrix.d - matrix.b * matrix.c)
+            place = pdfium.PdfMatrix.from_raw(matrix).multiply(outer)
             if kind == raw.FPDF_PAGEOBJ_IMAGE:
-                area += scale
+                pictures.append((place, abs(place.a * place.d - place.b * place.c) / max(width * height, 1)))
             else:
                 count = raw.FPDFFormObj_CountObjects(shape)
-                pending += [(raw.FPDFFormObj_GetObject(shape, at), scale) for at in range(count)]
-    return area, segments > 100
+                pending += [(raw.FPDFFormObj_GetObject(shape, at), place) for at in range(count)]
+    return pictures, segments > 100
 
 
 def _box(page: Any, characters: Any, span: range) -> Box:

@@ -19,6 +19,7 @@ from tarapp.pages.pdf import PdfPages, is_garbled
 
 _A_STAMP = 400  # characters: a court's header, a Bates number and a legend do not make a scan readable
 _A_LINE = 20
+_AN_EXHIBIT = 0.15  # of a page: a cheque or a screenshot, pasted among typed text
 
 
 def read_pdf(found: Findings, data: bytes, passwords: Sequence[str]) -> None:
@@ -61,11 +62,13 @@ def _mended(data: bytes) -> bytes:
 def _page_text(found: Findings, pages: PdfPages, index: int) -> str:
     try:
         text, pictured, drawn = pages.survey(index)
+        bare = pages.bare_pictures(index) if pictured > _AN_EXHIBIT else 0
     except UnreadablePages as error:
         found.fail(Problem.INCOMPLETE, str(error))
         return ""
     letters = len("".join(text.split()))
-    if is_garbled(text) or (letters < _A_STAMP and pictured > 0.3) or (letters < _A_LINE and (pictured or drawn)):
+    holds_a_scan = bare > _AN_EXHIBIT or (letters < _A_STAMP and pictured > 0.3)
+    if holds_a_scan or is_garbled(text) or (letters < _A_LINE and (pictured or drawn)):
         found.scanned_pages.append(index)
     return text.replace(PAGE_END, "\n").replace("\0", "") + "\n"
 

@@ -65,3 +65,16 @@ def test_every_page_of_a_tiff_waits_for_ocr():
         1,
         2,
     )
+
+
+@pytest.mark.parametrize(("text_at", "waiting"), [(700, (0,)), (280, ())])
+def test_a_scan_beside_typed_text_waits_for_ocr_but_not_one_under_it(text_at, waiting):
+    def type_on(book):
+        page = book.pages[0]
+        page.Resources = Dictionary(Font=Dictionary(F=Dictionary(dict(FONTS.Font.F))))  # a copy: it is added to
+        page.add_overlay(book.pages[1], pikepdf.Rectangle(50, 100, 550, 350))
+        for line in range(10):
+            page.contents_add(written("The parties agree that the letter below was sent.", 72, text_at - 15 * line))
+        del book.pages[1]
+
+    assert extract_file("a", pdf("Exhibit", scan(), change=type_on)).scanned_pages == waiting
