@@ -18,6 +18,7 @@ from tarapp.loadfile.encoding import encoding_of
 
 SEPARATOR, QUOTE, NEWLINE = "\x14", "þ", "®"  # Concordance's
 DIALECTS = [(",", '"'), (";", '"'), ("\t", '"'), ("|", '"'), ("|", "^"), (SEPARATOR, QUOTE), ("¶", QUOTE), (",", "'")]
+_BREAK = re.compile(rf"(?<!\w){NEWLINE}|{NEWLINE}(?![ ,.;:)!?'’\"/-]|$)")  # at the end of a word it is a trade mark's
 _FENCE = re.compile(r"```\w*\s*")  # left by copying from a chat or a README
 _BLOCK = 1 << 16
 _LAST_COMMA = re.compile(r",\s*}$")
@@ -116,9 +117,8 @@ def _concordance(line: str, lines: _Lines, separator: str) -> list[str]:
             cells += ["".join(open_cell), *rest[:-1]]
             open_cell = rest[-1:]
     cells.append("".join(open_cell).rstrip())
-    return [
-        cell.removeprefix(QUOTE).removesuffix(QUOTE).replace(QUOTE * 2, QUOTE).replace(NEWLINE, "\n") for cell in cells
-    ]
+    unquoted = (cell.removeprefix(QUOTE).removesuffix(QUOTE).replace(QUOTE * 2, QUOTE) for cell in cells)
+    return [_BREAK.sub("\n", cell) if NEWLINE in cell else cell for cell in unquoted]
 
 
 def _closes(pieces: list[str]) -> bool:

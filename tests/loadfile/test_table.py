@@ -74,3 +74,8 @@ def test_dates(day, time):
 def test_part_of_a_date_is_not_filled_in(value):
     with pytest.raises(ValueError):
         read_date(value, "", False, UTC)
+
+
+def test_a_trade_mark_is_not_taken_for_a_line_break(tmp_path):
+    (path := tmp_path / "a.dat").write_text("þidþ\x14þtextþ\nþA1þ\x14þWidget® prices®®Ask Acme®þ\n", "utf-8")
+    assert [row.cells[1] for row in read_table(path, ["id", "text"]).rows()] == ["Widget® prices\n\nAsk Acme®"]
