@@ -1,3 +1,6 @@
+from pathlib import Path
+
+import pytest
 from PySide6.QtCore import QDate, QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 
@@ -5,6 +8,7 @@ from tarapp.gui.collect.adding import AddDialog
 from tarapp.gui.collect.lists import ItemTable
 from tarapp.gui.collect.mapping import MappingDialog
 from tarapp.loadfile.fields import Field
+from tarapp.matter.culling import cull
 
 
 def figures(user, step):
@@ -63,3 +67,41 @@ def test_a_load_file_is_previewed_and_its_dates_asked_about(user, matter, tmp_pa
     user.confirm()
     header = matter.document(1).header
     assert (header.subject, header.date.month) == ("Prices", 2)
+
+
+@pytest.mark.parametrize(
+    ("keys", "title"),
+    [
+        ("Ctrl+D", "Add a folder"),
+        ("Ctrl+I", "Add files"),
+        ("Ctrl+Shift+C, P", "Save the processing report"),
+        ("Ctrl+Shift+C, L", "Choose a load file"),
+        ("Ctrl+Shift+C, O", "Choose a load file"),
+        ("Ctrl+Shift+C, W", "Try passwords"),
+        ("Ctrl+Shift+C, C", "Cull"),
+        ("Ctrl+Shift+C, D", "Save the deficiencies"),
+    ],
+)
+def test_a_shortcut_opens_its_dialog_and_does_not_reach_review(user, matter, add_mail, keys, title):
+    add_mail(matter, ["The plan."])
+    review = user.open(matter, "Review")
+    user.press(keys)
+    assert title in user.dialog().windowTitle()
+    assert not matter.coding.privileged.marked.any() and not review.charts.folded
+    user.dialog().reject()
+
+
+def test_shortcuts_act_on_the_only_source_custodian_or_cull(user, matter, add_mail):
+    add_mail(matter, ["The plan.", {"date": "3 Mar 2019 09:00 +0000"}])
+    cull(matter, matter.catalogue.mask([2]), "Old")
+    user.open(matter, "Review")
+    user.press("Ctrl+Shift+C, B")
+    assert matter.coding.active.sum() == 2
+    (Path(matter.document(1).source_path).parent / "late.txt").write_text("A late note.")
+    user.press("Ctrl+Shift+C, R")
+    assert matter.coding.active.sum() == 3
+    for key, title in ("N", "Rename"), ("X", "Erase"):
+        user.press(f"Ctrl+Shift+C, {key}")
+        assert title in user.dialog().windowTitle()
+        user.dialog().reject()
+    assert not matter.coding.calls.marked.any()

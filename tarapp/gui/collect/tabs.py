@@ -100,12 +100,23 @@ class AccountTabs(QTabWidget):
             self.sources.selectRow(next((at for at, (it, _) in enumerate(account.sources) if not it.finished), -1))
         self._name_resume()
 
-    def _chosen(self, tab: int, table: LongTable, what: str) -> int | None:
+    def _with_chosen(self, tab: int, table: LongTable, what: str, act: Callable[[Account, int], object]) -> None:
+        """From another step the tables may be empty or out of date, so they are filled first."""
+
+        def choose(found: Account) -> None:
+            self.show_account(found)
+            if table.chosen is None:
+                self._session.say(f"Choose a {what} in the table first.")
+            else:
+                act(found, table.chosen)
+
+        on_screen = self.isVisible()
         self._session.go("Collect")
         self.setCurrentIndex(tab)
-        if table.chosen is None:
-            self._session.say(f"Choose a {what} in the table first.")
-        return table.chosen
+        if on_screen and self.account:
+            choose(self.account)
+        else:
+            self._session.tasks.fetch(table, partial(account, self._session.matter), choose)
 
     def _name_resume(self) -> None:
         at = self.sources.chosen
@@ -129,23 +140,29 @@ class AccountTabs(QTabWidget):
     def resume(self) -> None:
         from tarapp.matter.importing import resume
 
-        if (at := self._chosen(_SOURCES, self.sources, "source")) is not None and self.account:
-            run_import(self._session, "Importing", resume(self._session.matter, self.account.sources[at][0]))
+        def go_on(found: Account, at: int) -> None:
+            run_import(self._session, "Importing", resume(self._session.matter, found.sources[at][0]))
+
+        self._with_chosen(_SOURCES, self.sources, "source", go_on)
 
     def remove(self) -> None:
         from tarapp.gui.produce.removal import purge_import
 
-        if (at := self._chosen(_SOURCES, self.sources, "source")) is not None and self.account:
-            purge_import(self._session, self.account.sources[at][0].id)
+        def ask(found: Account, at: int) -> None:
+            purge_import(self._session, found.sources[at][0].id)
+
+        self._with_chosen(_SOURCES, self.sources, "source", ask)
 
     def rename(self) -> None:
-        if (at := self._chosen(_CUSTODIANS, self.custodians, "custodian")) is not None and self.account:
-            session, old = self._session, self.account.custodians[at][0]
+        def ask(found: Account, at: int) -> None:
+            session, old = self._session, found.custodians[at][0]
 
             def rename(new: str) -> None:
                 session.tasks.write(partial(rename_custodian, session.matter, old, new))
 
             ask_text(session.window, "Rename a custodian, or merge by giving another's name", "Name", rename, old)
+
+        self._with_chosen(_CUSTODIANS, self.custodians, "custodian", ask)
 
     def try_passwords(self) -> None:
         session, box = self._session, password_box()
@@ -166,11 +183,12 @@ class AccountTabs(QTabWidget):
         )
 
     def bring_back(self) -> None:
-        if (at := self._chosen(_CULLS, self.culls, "cull")) is not None and self.account:
-            session, cull = self._session, self.account.culls[at]
-            session.tasks.write(
-                partial(reverse_cull, session.matter, cull.id), lambda _: session.say("The cull is reversed.")
-            )
+        def reverse(found: Account, at: int) -> None:
+            session = self._session
+            work = partial(reverse_cull, session.matter, found.culls[at].id)
+            session.tasks.write(work, lambda _: session.say("The cull is reversed."))
+
+        self._with_chosen(_CULLS, self.culls, "cull", reverse)
 
     def save_deficiencies(self) -> None:
         from tarapp.matter.processing_report import save_deficiencies
