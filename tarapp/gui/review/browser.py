@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit
 
 from tarapp.domain.arrays import Mask, Numbers
@@ -25,6 +26,16 @@ from tarapp.matter.searching import find, searching
 UP_NEXT, ALL = "Up next", "All documents"
 
 
+class _SteppingList(DocumentList):
+    """The arrow keys open the row that they mark. Otherwise a coding key would land on another document."""
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        before = self.selected()
+        super().keyPressEvent(event)
+        if len(marked := self.selected()) == 1 and not np.array_equal(marked, before):
+            self.picked.emit(int(marked[0]))
+
+
 class Browser(View):
     query_changed = Signal(str)
     pause_ms = 500
@@ -33,6 +44,7 @@ class Browser(View):
         super().__init__(session)
         self.query = ""
         self._title = ""
+        self._opens_first = False  # once the hits of a search are listed
         self._searching: RunningJob | None = None
         self._within: Mask | None = None  # a search's hits, or documents that another view asked to list
         self.search = QLineEdit(placeholderText="Search for words or a phrase (/)", clearButtonEnabled=True)
@@ -51,7 +63,7 @@ class Browser(View):
             row(self._scope, icon_button("x", "List all documents again", self.widen), grow=self._scope)
         )
         self._scope_bar.hide()
-        self.list = DocumentList(session)
+        self.list = _SteppingList(session)
         self.list.sort_wanted.connect(self._relist)
         self.list.selectionModel().selectionChanged.connect(self._count)
         links = row(
@@ -124,6 +136,9 @@ class Browser(View):
         self.session.tasks.fetch(self, numbers, partial(self._show, scroll))
 
     def _show(self, scroll: bool, numbers: Numbers) -> None:
+        opens_first, self._opens_first = self._opens_first, False
+        if opens_first and len(numbers):
+            self.list.picked.emit(int(numbers[0]))
         if not scroll and np.array_equal(numbers, self.list.numbers):
             return
         self.list.show_numbers(numbers)
@@ -151,6 +166,7 @@ class Browser(View):
 
         def found(hits: Mask) -> None:
             if query == self.search.text().strip():
+                self._opens_first = self.search.hasFocus()  # never under someone who has gone back to coding
                 self.narrow(f"Search: {query}", hits, query)
                 self.list.setFocus()
 

@@ -1,6 +1,7 @@
 """The coding buttons, tags and note."""
 
 from functools import partial
+from math import isnan
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QAction
@@ -12,6 +13,7 @@ from tarapp.gui.session import Session
 from tarapp.gui.widgets import Slot, button, caption, clear, column, label, row, scrolling, tooltip
 from tarapp.matter import marking
 from tarapp.matter.coding import HOT, PRIVILEGED
+from tarapp.matter.learning import Learner
 from tarapp.matter.queues import Opened, Served
 from tarapp.matter.review import Review
 
@@ -145,8 +147,9 @@ class CodingPanel(QWidget):
             state = f"{call.label} ({marks[-1].reviewer}{'' if coding.calls.read[served.number] else ', not read'})"
         else:
             state = "Reviewers disagree" if len(marks) > 1 else "Not yet coded"
-        score = None if blind else served.details.get("score")
-        return state if score is None else f"{state}  ·  score {score:.2f}"
+        # As the list shows it. After an undo, the score that was served comes from a model that saw the call.
+        score = self._matter.part(Learner).scores(coding.catalogue)[served.number]
+        return state if blind or isnan(score) else f"{state}  ·  score {score:.2f}"
 
     def _list_tags(self, names: list[str]) -> None:
         clear(self._tag_list)

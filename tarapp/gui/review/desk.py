@@ -3,23 +3,21 @@
 import time
 from collections import deque
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
 from tarapp.domain.calls import Call
-from tarapp.domain.errors import TarappError
 from tarapp.gui.dialogs import show_error
+from tarapp.gui.review.place import remember_place, resume_place
 from tarapp.gui.session import Session
 from tarapp.matter import marking
 from tarapp.matter.coding import CALL
 from tarapp.matter.learning import RANKING, REQUEST, Learner
 from tarapp.matter.matter import DOCUMENTS
-from tarapp.matter.queues import Chosen, Queue, Served
+from tarapp.matter.queues import Queue, Served
 from tarapp.matter.reading import Reading, read
 from tarapp.matter.review import Review
-from tarapp.matter.searching import find
 
 _LONGEST_READ = 600  # seconds; past it the reviewer was probably away, and their pace must not suffer
 
@@ -33,9 +31,7 @@ class Desk(QObject):
         super().__init__(session)
         self.served: Served | None = None
         self.reading: Reading | None = None
-        self.following: Callable[[int], int | None] | None = (
-            None  # the next in a list that the reviewer is working down
-        )
+        self.following: Callable[[int], int | None] | None = None  # the next in a list that is being worked down
         self._session, self._matter = session, session.matter
         self.review = self._matter.part(Review)
         self._moves = 0
@@ -50,25 +46,12 @@ class Desk(QObject):
         return self._moves > 0
 
     def resume(self) -> None:
-        place = self._matter.setting("place", {})
-        offered = [make(self._matter) for make in self._session.queues[1:]]
-
-        def serve() -> Served | None:
-            if query := place.get("query"):
-                with suppress(TarappError):
-                    self.review.choose(Chosen(self._matter, place["title"], find(self._matter, query), query))
-            elif queue := next((queue for queue in offered if queue.name == place.get("queue")), None):
-                self.review.choose(queue)
-            coding, number = self._matter.coding, place.get("number") or 0
-            if number < coding.catalogue.size and not self.review.blind and self.review.queue.members(coding)[number]:
-                return self.review.queue.show(number)
-            return self.review.serve()
-
-        self._move(serve)
+        self._move(partial(resume_place, self._matter, list(self._session.queues)))
 
     def choose(self, queue: Queue) -> None:
         def serve() -> Served | None:
             self.review.choose(queue)
+            remember_place(self._matter)  # now, in case of a crash
             return self.review.serve()
 
         self.following = None
@@ -96,7 +79,7 @@ class Desk(QObject):
             return self.review.open(number)
 
         self.following, self._awaits_ranking = following, False
-        if not self.served or self.served.number != number or self.review.queue.blind:
+        if self.busy or not self.served or self.served.number != number or self.review.queue.blind:
             self._move(serve)
 
     def return_to_queue(self) -> None:
@@ -185,11 +168,4 @@ class Desk(QObject):
                 self.return_to_queue()
 
     def _remember_place(self) -> None:
-        queue = self.review.queue
-        place = {
-            "queue": queue.name,
-            "title": queue.title,
-            "query": getattr(queue, "query", ""),
-            "number": self._session.document,
-        }
-        self._session.tasks.write(partial(self._matter.remember, "place", place))
+        self._session.tasks.write(partial(remember_place, self._matter, self._session.document))

@@ -70,12 +70,14 @@ class LiveCharts(QWidget):
         self.toggled.emit()
 
     def turn(self) -> None:
-        self._tabs.setCurrentIndex(1 - self._tabs.currentIndex())
+        if self._tabs.isTabVisible(1):
+            self._tabs.setCurrentIndex(1 - self._tabs.currentIndex())
 
     def set_blind(self, blind: bool) -> None:
         """In a blind queue, a chart that moved would tell the reviewer about the document just coded."""
         for chart in (self.scores, self.calibration, self.gain, self.rate):
             chart.setHidden(blind)
+        self._tabs.setTabVisible(1, not blind)
 
     def _remember(self) -> None:
         self._matter.remember("charts hidden", self.folded)

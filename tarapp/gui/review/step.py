@@ -38,9 +38,9 @@ class ReviewStep(View):
         self.reasons = Reasons(session, desk, self.viewer, self.coding.reasons)
         self._notice_line = label("", "notice", wrap=True)
         self._notice_line.hide()
-        self._empty, self.kin = WhatNext(session), KinBar(session)
+        self.what_next, self.kin = WhatNext(session), KinBar(session)
         self._middle = QStackedWidget()
-        self._middle.addWidget(self._empty)
+        self._middle.addWidget(self.what_next)
         self._middle.addWidget(self.viewer)
         self._keys = QActionGroup(self, enabled=False)
         self._keys.setExclusive(False)
@@ -202,7 +202,8 @@ class ReviewStep(View):
         self.viewer.show_reading(reading, blind)
         self.kin.show_document(reading.document.number)
         self._middle.setCurrentWidget(self.viewer)
-        self.browser.list.point_at(reading.document.number, scroll=not self.browser.follows_queue)
+        if not self.desk.busy:  # or the arrow keys are already further down the list
+            self.browser.list.point_at(reading.document.number, scroll=not self.browser.follows_queue)
         if not self.browser.list.hasFocus() and not self.browser.search.hasFocus():
             self.viewer.setFocus()
 
@@ -219,5 +220,5 @@ class ReviewStep(View):
         self._notice_line.setVisible(bool(notice))
 
     def _show_empty(self) -> None:
-        self._empty.advise()
-        self._middle.setCurrentWidget(self._empty)
+        self.what_next.advise()
+        self._middle.setCurrentWidget(self.what_next)

@@ -4,7 +4,7 @@ from functools import partial
 
 from tarapp.gui.session import Session
 from tarapp.gui.widgets import EmptyState, Slot, button
-from tarapp.matter.queues import STANDARD
+from tarapp.matter.queues import STANDARD, Queue
 from tarapp.matter.review import Review
 
 
@@ -13,8 +13,10 @@ class WhatNext(EmptyState):
         self._session = session
         self._step: Slot = lambda: None
         self.go_on = button("", lambda: self._step(), role="primary")
-        super().__init__("", "", self.go_on)
+        self.return_to_review = button("Return to the review", lambda: session.review(Queue(session.matter)))
+        super().__init__("", "", self.go_on, self.return_to_review)
         self.go_on.hide()
+        self.return_to_review.hide()
 
     def advise(self) -> None:
         title, advice, verb, self._step = self._advice()
@@ -22,6 +24,8 @@ class WhatNext(EmptyState):
         self.advice.setText(advice)
         self.go_on.setText(verb)
         self.go_on.setVisible(bool(verb))
+        matter = self._session.matter
+        self.return_to_review.setVisible(matter.part(Review).queue.blind and not matter.assigned_to)
 
     def _advice(self) -> tuple[str, str, str, Slot]:
         session, matter = self._session, self._session.matter

@@ -1,0 +1,71 @@
+"""The document on screen is the one that the list marks, and the one that a matter reopens at."""
+
+import pytest
+
+from tarapp.domain.jobs import finish
+from tarapp.matter.learning import Learner
+from tarapp.matter.matter import Matter
+from tarapp.matter.queues import AtRandom, Chosen
+from tarapp.matter.validation.samples import Purpose
+from tarapp.matter.validation.sampling import Order, SampleQueue, draw_sample
+
+
+@pytest.fixture
+def review(user, matter, add_mail):
+    add_mail(matter, [f"{'Cracked blade' if at % 2 else 'Lunch menu'} number {at}" for at in range(12)])
+    return user.open(matter, "Review")
+
+
+def choose(user, queue):
+    user.window.session.review(queue)
+    user.settle()
+
+
+def reopened(user, matter):
+    user.press("Ctrl+W")
+    return user.open(Matter.open(matter.path), "Review")
+
+
+def test_a_search_opens_its_first_hit_and_the_arrows_open_the_next(user, matter, review):
+    user.press("/")
+    user.qtbot.keyClicks(review.browser.search, "blade")
+    user.press("Return")
+    assert review.desk.served.number == 2
+    user.press("Down", "Down", "Up", "R")
+    assert matter.coding.responsive.nonzero()[0].tolist() == [4]
+    assert [review.desk.served.number] == review.browser.list.selected().tolist() == [6]
+
+
+def test_the_score_shown_after_an_undo_has_forgotten_the_call(user, matter, review):
+    learner = matter.part(Learner)
+    for key in ("R", "N", "R", "Ctrl+Z"):
+        user.press(key)
+        user.qtbot.waitUntil(lambda: not learner.busy, timeout=60_000)
+    score = learner.ranking.scores[review.desk.served.number]
+    user.qtbot.waitUntil(lambda: review.coding.state.text().endswith(f"score {score:.2f}"))
+
+
+def test_an_unfinished_sample_reopens_blind_and_a_finished_one_leads_back(user, matter, review):
+    user.press("R")
+    choose(user, SampleQueue(matter, finish(draw_sample(matter, Order(Purpose.ELUSION, 2)))))
+    user.press("N")
+    waiting = review.desk.served.number
+    review = reopened(user, matter)
+    assert review.desk.review.queue.blind and review.desk.served.number == waiting
+    user.press("N")
+    review.what_next.return_to_review.click()
+    user.settle()
+    assert review.desk.served and not review.desk.review.queue.blind
+
+
+def test_a_list_and_a_document_opened_out_of_turn_reopen(user, matter, review):
+    choose(user, Chosen(matter, "Ann's", matter.catalogue.mask([3, 5])))
+    user.window.session.open_document(9)
+    user.settle()
+    desk = reopened(user, matter).desk
+    assert (desk.served.number, desk.review.queue.title, desk.review.queue.remaining()) == (9, "Ann's", 2)
+
+
+def test_the_queue_is_saved_before_a_crash_could_lose_it(user, matter, review):
+    choose(user, AtRandom(matter))
+    assert matter.setting("place")["queue"] == AtRandom.name
