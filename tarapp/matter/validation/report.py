@@ -80,6 +80,9 @@ def _conclusion(proof: Proof, results: list[Result], measurements: list[Measurem
     if proof.certified:
         scope = f", leaving aside {plural(proof.outside)} set aside before review began" * bool(proof.outside)
         claim = f"With {spelled(goal.confidence)} confidence, the review found at least {percent_down(proof.bound)}"
+        if not proof.tally.found:
+            claim = f"With {spelled(goal.confidence)} confidence, no document is responsive{scope}."
+            return claim, "There was nothing to find."
         return (
             f"{claim} of the responsive documents{scope}. The target of {spelled(goal.target)} is met.",
             "The recall certificate met its target.",

@@ -96,7 +96,7 @@ def certificate_section(matter: Matter, proof: Proof) -> Iterator[Block]:
     if proof.hold or tally.contradicted:
         yield Paragraph(proof.reading, "callout")
     seeds = [event.payload for event in ledger.of_kind(DRAWN)]
-    supplied = sum(seed["supplied"] for seed in seeds)
+    supplied = [(ledger.by_hash[seed["batch"]].payload, seed["seed"]) for seed in seeds if seed["supplied"]]
     targets = dict.fromkeys(spelled(Fraction(one.payload["target"])) for one in ledger.of_kind(GOAL))
     widenings = [event for event in ledger.of_kind(SCOPE) if event.payload["widened"]]
     yield Facts(
@@ -105,7 +105,7 @@ def certificate_section(matter: Matter, proof: Proof) -> Iterator[Block]:
             ("Recall is at least", percent_down(proof.bound)),
             ("Fewest missed that would break the target", max(0, tally.breaking_point)),
             ("Draws made but not yet counted", proof.drawn - tally.draws),
-            ("Batches of draws", f"{len(seeds):,}, of which {supplied:,} had a seed from outside this computer"),
+            ("Batches of draws", f"{len(seeds):,}, of which {len(supplied):,} had a seed that was typed in"),
             ("Every target that was set", ", ".join(targets) or "None"),
             *(
                 (f"Request widened, {when(matter, event)}", f"{plural(event.payload['returned'])} returned to review")
@@ -113,6 +113,12 @@ def certificate_section(matter: Matter, proof: Proof) -> Iterator[Block]:
             ),
         ]
     )
+    if supplied:  # so that the other side can see that these are the seeds it gave, for the piles it was told of
+        lines = (
+            f"{plural(pile['draws'], 'draw')} from the pile {pile['hash']}, with the seed {seed}"
+            for pile, seed in supplied
+        )
+        yield Paragraph("\n".join(lines), "small")
     if len(seeds) > 1:
         yield proof_chart(matter)
     if rows := issued_rows(matter, proof):
