@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from itertools import groupby
 
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
 from lark.lark import PostLex
 
 from tarapp.domain.query import Field, QueryError, Zone
+from tarapp.search.foreign import AS_TEXT, check_phrases, check_word
 
 MOST_BRACKETS = 100
 FIELDS: dict[str, Zone | Field] = {
@@ -57,32 +57,6 @@ CLOSE: ")"
 %ignore /\s+/
 """
 _STARTS, _ENDS = ("WORD", "QUOTED", "OPEN", "LIMITS", "FIELD", "CONTAINS"), ("WORD", "QUOTED", "CLOSE", "LIMITS")
-_AS_TEXT = "If it is text, put it in quotes."
-# What other systems accept, and would otherwise be searched for as if it were text.
-_FOREIGN = {
-    r"(?:w|pre)?/(?:s|p|sent|para|seg)|\+[sp]": "Sentences and paragraphs are not indexed. "
-    "Use W/n: W/15 is about a sentence, and W/50 a paragraph.",
-    r"(?:w|pre|near)[/\\].*|/\d+\D.*|/n": f"This needs a number of words, then a space, as in W/5. {_AS_TEXT}",
-    r".*[*!](?:w|pre)?/\d+": "Put a space before W/n.",
-    r".*\|.*": f"Write OR. {_AS_TEXT}",
-    r".*&&.*|\+[^\W\d].*": f"Write AND. {_AS_TEXT}",
-    r"%|!|-[^\W\d].*|andnot|butnot": f"To leave something out, write AND NOT. {_AS_TEXT}",
-    r"[\[{][^\]}]*|[^\[{]*[\]}]": f"Only round brackets group a search. {_AS_TEXT}",
-    r"[^\W\d]{3,}(?:\$\d?|\[.*\])": f"For a word's other endings use *, as in negotiat*. {_AS_TEXT}",
-    r"x(?:first|last)word|andany": "This dtSearch word is not supported.",
-    rf"(?:{_NAME})=.+": f"Put a colon after a field's name, as in from:lay. {_AS_TEXT}",
-    r".*~\d*": "There is no ~. For a word's other endings use *, as in negotiat*.",
-    r"[^\W\d]*%+[^\W\d]+": "There is no fuzzy search. Use ? or *, or add the misspellings that Related words suggests.",
-}
-# The same, where it takes the words around to tell. Each marks its first group.
-_FOREIGN_IN_A_PHRASE = {
-    r"(?<=\s)((?i:(?:w|pre|near|adj) ?[/\\]? ?\d\d?|within \w+ words?(?: of)?)|NEAR|ADJ|WITHIN)\s": "For words that are "
-    f"near each other, write W/n, as in W/5. {_AS_TEXT}",
-    r"[^\W\d]{3}(/\d+)\s": f"For words that are near each other, put a space before this. {_AS_TEXT}",
-    r"(?<!\d)(;)\s|(?<!\d)(,)\s[^,]+,\s|@[\w.-]{1,99}>?,?\s+([^\s@]{1,99}@\S+)": "For any one of several terms, "
-    f"put OR between them. {_AS_TEXT}",
-}
-_SINGLY_QUOTED = re.compile(r"(['‘`]+)\w[^'‘’`\"“”]*\s(?:and|or|not)\s[^'‘’`\"“”]*['’](?!\w)", re.IGNORECASE)
 
 
 class _Joiner(PostLex):
@@ -117,7 +91,9 @@ def syntax_of(query: str) -> Tree[Token] | Token:
         reader = _parser().parse_interactive(query)
         for token in reader.iter_parse():
             if token.type == "WORD":
-                _check_word(token, query, in_field=bool(seen) and seen[-1].type == "FIELD")
+                check_word(token, query)
+                if not seen or seen[-1].type != "FIELD":
+                    _check_field(token, query)
             elif token.type == "OPEN":
                 opened.append(token)
             elif token.type == "CLOSE" and opened:
@@ -131,35 +107,17 @@ def syntax_of(query: str) -> Tree[Token] | Token:
         raise QueryError("This quotation mark has no partner.", query, at, at + 1) from None
     except UnexpectedToken as error:
         raise _explained(error.token, seen, opened, query) from None
-    _check_phrases(seen, query)
+    check_phrases(seen, query)
     return tree
 
 
-def _check_phrases(tokens: list[Token], query: str) -> None:
-    for is_word, run in groupby(tokens, lambda token: token.type == "WORD"):
-        if not is_word:
-            continue
-        words = list(run)
-        start, end = words[0].start_pos or 0, words[-1].end_pos or 0
-        for pattern, reason in _FOREIGN_IN_A_PHRASE.items():
-            if found := re.search(pattern, query[start:end]):
-                first, last = found.span(found.lastindex or 0)
-                raise QueryError(reason, query, start + first, start + last)
-        if any(found := _SINGLY_QUOTED.match(query, word.start_pos or 0) for word in words) and found:
-            raise QueryError("Put a phrase in double quotes, or AND, OR and NOT split it.", query, *found.span(1))
-
-
-def _check_word(token: Token, query: str, in_field: bool) -> None:
-    for pattern, reason in _FOREIGN.items():
-        if re.fullmatch(pattern, token, re.IGNORECASE):
-            raise error_at(token, query, reason)
-    if not in_field and (named := re.match(r"([a-z_]{2,}):(?:[^/\\]|$)", token, re.IGNORECASE)):
-        if named[1].lower() in ("re", "fw", "fwd", "mailto"):
-            return
+def _check_field(token: Token, query: str) -> None:
+    named = re.match(rf"([a-z_]{{2,}}):(?:[^/\\]|$)|(?:{_NAME})=.", token, re.IGNORECASE)
+    if named and not named[1]:
+        raise error_at(token, query, f"Put a colon after a field's name, as in from:lay. {AS_TEXT}")
+    if named and named[1].lower() not in ("re", "fw", "fwd", "mailto"):
         fields = ", ".join(field for field in (*Zone, *Field) if field is not Zone.ANYWHERE)
-        raise error_at(
-            token, query, f"There is no field {named[1]}. If it is text, put it in quotes. The fields are {fields}."
-        )
+        raise error_at(token, query, f"There is no field {named[1]}. {AS_TEXT} The fields are {fields}.")
 
 
 def _explained(token: Token, seen: list[Token], opened: list[Token], query: str) -> QueryError:
