@@ -10,8 +10,8 @@ import numpy as np
 from tarapp.domain.arrays import Numbers
 from tarapp.domain.calls import Call
 from tarapp.domain.errors import TarappError
-from tarapp.domain.events import Event, Payload
-from tarapp.matter.coding import ASSIGNED, CALL
+from tarapp.domain.events import Payload
+from tarapp.matter.coding import CALL
 from tarapp.matter.matter import Matter
 from tarapp.matter.validation.batches import CLOSED, DRAWN, PILE, Batch, Batches
 from tarapp.matter.validation.frozen import Rosters, in_key_order, pack, seed_entry
@@ -54,21 +54,6 @@ def answer_scope(matter: Matter, widened: bool) -> int:
         withdrawals = [coding.entry(CALL, returned, None)] if len(returned) else []
         matter.ledger.append_all([*withdrawals, (SCOPE, answer, ())])
         return len(returned)
-
-
-def withdraw_outdated(matter: Matter, arrived: list[Event]) -> None:
-    """Work that was recalled before the request widened may still come in, with calls made under the narrower one."""
-    ledger, coding = matter.ledger, matter.coding
-    if not (widenings := [event for event in ledger.of_kind(SCOPE) if event.payload.get("widened")]):
-        return
-    since, late = set(ledger.events[ledger.events.index(widenings[-1]) :]), set(arrived)
-    dealt_before = np.zeros(coding.catalogue.size, bool)
-    for mark in ledger.of_kind(ASSIGNED):
-        if mark.payload.get("value"):
-            dealt_before[coding.numbers_of(mark)] = mark not in since
-    rejected = np.flatnonzero(dealt_before & coding.calls.where(Call.NOT_RESPONSIVE)).tolist()
-    if outdated := [number for number in rejected if late.issuperset(coding.calls.standing([number]))]:
-        ledger.append_all([coding.entry(CALL, outdated, None)])
 
 
 def roll_call(matter: Matter) -> Payload:

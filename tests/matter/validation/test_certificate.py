@@ -14,7 +14,7 @@ from tarapp.matter.coding import ASSIGNED, CALL, CULLED, SEQUESTERED
 from tarapp.matter.learning import set_request
 from tarapp.matter.queues import Queue
 from tarapp.matter.validation.batches import DRAWN, PILE, Batches
-from tarapp.matter.validation.certificate import answer_scope, ask_for_seed, give_seed, set_goal, withdraw_outdated
+from tarapp.matter.validation.certificate import answer_scope, ask_for_seed, give_seed, set_goal
 from tarapp.matter.validation.population import population_of
 from tarapp.matter.validation.proof import ISSUED, proof_chart, proof_of
 from tarapp.matter.validation.replica import Replica
@@ -114,22 +114,6 @@ def test_work_that_is_out_with_reviewers_stops_exclusions_and_widening(case):
     assert (review.proof.outside, review.proof.tally.pile) == (0, 1500)
     with pytest.raises(TarappError, match="Merge your reviewers"):
         answer_scope(review.matter, widened=True)
-
-
-def test_calls_that_come_in_after_the_request_widened_are_withdrawn(case):
-    review = case()
-    matter = review.matter
-    matter.mark(ASSIGNED, range(1, 6), "first", name="Second")
-    theirs = Replica(matter.catalogue.keys, matter.catalogue.present, matter.ledger.events)
-    theirs.ledger.copy = "theirs"
-    for numbers, call in (([1, 2, 3, 4], NO), ([5], YES)):
-        theirs.mark(CALL, numbers, call, how=How.READ)
-    matter.mark(ASSIGNED, range(1, 6), None, name="Second")
-    answer_scope(matter, widened=True)
-    review.recode(3, NO)
-    matter.mark(ASSIGNED, [4], "first", name="Second")
-    withdraw_outdated(matter, matter.ledger.merge(theirs.ledger.events))
-    assert [matter.coding.call(number) for number in range(1, 6)] == [None, None, NO, NO, YES]
 
 
 def test_the_report_gives_each_seed_that_was_typed_in(case):
