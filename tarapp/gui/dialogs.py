@@ -6,9 +6,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QFileDialog, QFormLayout, QLayout, QLineEdit, QWidget
 
 from tarapp.domain.errors import TarappError, explain
+from tarapp.gui.recent import recent_matters
 from tarapp.gui.widgets import Item, Slot, button, column, label, row
 
 _log = logging.getLogger(__name__)
@@ -30,6 +32,7 @@ class Dialog(QDialog):
         heading = label(title, "heading", wrap=True)
         self.setLayout(column(heading, *items, self.error, self.buttons, margin=20, spacing=12))
         self.yes.setDefault(True)
+        QShortcut(QKeySequence("Ctrl+Return"), self, self.yes.click)  # where Enter would start a new line
 
     def event(self, event: QEvent) -> bool:
         handled = super().event(event)
@@ -125,6 +128,7 @@ def _choose(
 
 
 def _file_dialog(parent: QWidget, title: str, kinds: str) -> QFileDialog:
-    dialog = QFileDialog(parent, title, "", kinds)
+    beside_the_matter = next((path.parent for path in recent_matters()), Path.home())
+    dialog = QFileDialog(parent, title, str(beside_the_matter), kinds)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     return dialog

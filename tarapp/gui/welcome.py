@@ -12,20 +12,13 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from tarapp.domain.errors import TarappError
 from tarapp.gui.dialogs import Dialog, choose_folder, form
+from tarapp.gui.recent import recent_matters
 from tarapp.gui.theme import preferences
 from tarapp.gui.widgets import OneLine, button, card, clear, column, label, row
 from tarapp.matter.matter import SUFFIX, Matter
 
 if TYPE_CHECKING:
     from tarapp.gui.window import Window
-
-
-def recent_matters() -> list[Path]:
-    return [Path(name) for name in str(preferences().value("recent", "")).splitlines()]
-
-
-def add_recent(path: Path) -> None:
-    preferences().setValue("recent", "\n".join(map(str, list(dict.fromkeys([path, *recent_matters()]))[:6])))
 
 
 class Welcome(QWidget):

@@ -11,11 +11,12 @@ from tarapp.gui.dialogs import choose_file, inform, show_error
 from tarapp.gui.job_bar import JobBar
 from tarapp.gui.matter_menu import MatterMenu
 from tarapp.gui.menus import Menus
+from tarapp.gui.recent import add_recent
 from tarapp.gui.safety.unlocking import Refused, unlocking
 from tarapp.gui.session import Session
 from tarapp.gui.tasks import RunningJob, Tasks
 from tarapp.gui.theme import preferences, theme
-from tarapp.gui.welcome import NewMatter, Welcome, add_recent
+from tarapp.gui.welcome import NewMatter, Welcome
 from tarapp.gui.widgets import Slot
 from tarapp.gui.workspace import Workspace
 from tarapp.matter.backups import Backups
