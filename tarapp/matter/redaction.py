@@ -33,7 +33,8 @@ from tarapp.pages.sources import FileSource, OfficeSource
 from tarapp.store.kept_pages import kept_digests, kept_sizes, load_kept_pages, save_kept_page
 
 _LONGEST_REASON = 60
-_NUMBER = re.compile(r"-?\d*\.?\d*")  # printed in a format of its own, or else as ###
+_BETWEEN_CELLS = re.compile("[\t,;]")
+_NUMBER = re.compile(r"-?\d*\.?\d*|\d{4}-\d\d-\d\d[ \d:]*")  # or a date: printed in its own format, or else as ###
 
 
 class Canvas(Pages):
@@ -128,7 +129,7 @@ def _shows_whole_cells(pages: Pages, text: str) -> bool:
     """A narrow column prints only the start of a cell: no hit would be found there, yet most of it would go out."""
     printed = "".join(pages.text(index).text for index in range(len(pages)))
     letters, at = squeezed(printed), 0
-    cells = (cell for row in text.splitlines() if "\t" in row for cell in row.split("\t"))
+    cells = (cell for row in text.splitlines() if _BETWEEN_CELLS.search(row) for cell in _BETWEEN_CELLS.split(row))
     for cell in map(squeezed, filterfalse(_NUMBER.fullmatch, dict.fromkeys(cells))):
         # Cells are mostly printed in order, so looking onwards first keeps a long sheet quick.
         if (found := letters.find(cell, at)) < 0 and (found := letters.rfind(cell, 0, at + len(cell))) < 0:

@@ -14,6 +14,7 @@ from tarapp.domain.calls import How
 from tarapp.domain.documents import Document
 from tarapp.domain.errors import TarappError
 from tarapp.domain.events import Event
+from tarapp.domain.items import Kind
 from tarapp.domain.jobs import Job, Progress, finish
 from tarapp.domain.redactions import FIELD_LABELS, HIDDEN, KeptPage, Redaction, Redactions
 from tarapp.matter.matter import Matter
@@ -126,7 +127,7 @@ def _placed(
     for term in terms:
         # A pattern's hit can be part of a longer word, as in SSN123-45-6789.
         inside = not any(in_text.find(term)) and any(in_text.find(term, inside_words=True))
-        spans = list(on_pages.find(term, inside or (squeezed(term).isdigit() and len(squeezed(term)) > 8)))
+        spans = list(on_pages.find(term, inside or (squeezed(term).isdigit() and len(squeezed(term)) > 6)))
         for start, end in spans:
             for index in range(np.searchsorted(starts, start, "right") - 1, np.searchsorted(starts, end)):
                 found = pages[index].text.boxes(max(start - starts[index], 0), end - starts[index])
@@ -140,7 +141,8 @@ def _placed(
     placed = Redactions(digest, tuple(boxes), fields)
     if HIDDEN not in fields:
         return placed
-    return replace(placed, unplaced=any(page.pictured for page in pages) or _partly_shown(missing, placed, pages))
+    disguised = document.kind is Kind.SPREADSHEET or any(page.pictured for page in pages)  # by a format or a picture
+    return replace(placed, unplaced=disguised or _partly_shown(missing, placed, pages))
 
 
 def _partly_shown(terms: Sequence[str], placed: Redactions, pages: Sequence[KeptPage]) -> bool:

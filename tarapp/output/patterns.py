@@ -29,6 +29,7 @@ class _Rule(NamedTuple):
 
     pattern: str
     accepts: Callable[[str], bool] = bool
+    heading: str = ""  # it holds only in a text that has this too
 
 
 PATTERN_LABELS = {
@@ -41,6 +42,8 @@ _RULES = {
     "ssn": [
         _Rule(rf"(?<!\d)(?<!\d-)(\d{{3}}(?:{_DASH}\s?|[ .])\d\d(?:{_DASH}\s?|[ .])\d{{4}})(?!\d|-\d)"),
         _Rule(rf"\b(?:ssn?|s\.s\.|social|soc\.? sec|tin|taxpayer)\b\D{{0,40}}(\d{{3}}-?\d\d-?\d{{4}}){_END}"),
+        # A spreadsheet holds one as a number, without its dashes and its leading zeros.
+        _Rule(r"(?<![^\t\n,;])(\d{7,9})-*(?![^\t\r\n,;])", heading=r"\b(?:ssn?|social security)\b[^\n]{0,8}[\t\r\n,;]"),
     ],
     "account": [
         _Rule(rf"{_START}(\d{{4}}(?:[- ]?\d{{4}}){{3}}|\d{{4}}[- ]?\d{{6}}[- ]?\d{{5}}){_END}", _is_card),
@@ -72,6 +75,7 @@ def pattern_spans(name: str, text: str) -> list[Span]:
     hits = (
         hit.span(1)
         for rule in _RULES[name]
+        if re.search(rule.heading, text, re.IGNORECASE)
         for hit in re.finditer(rule.pattern, text, re.IGNORECASE)
         if rule.accepts(hit[1])
     )

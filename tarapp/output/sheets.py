@@ -171,11 +171,9 @@ def write_pdf(sheets: Iterable[tuple[Sheet, str]], legend: str, path: Path) -> N
         if painter.isActive():
             painter.end()
         file.close()
-    path.write_bytes(file.data().data())
-    with path.open("r+b") as saved:  # a recipient's program would take the day of production for the document's date
-        start = _DATES.sub(lambda date: b" " * len(date[0]), saved.read(1024))
-        saved.seek(0)
-        saved.write(start)
+    written = bytes(file.data().data())
+    # A recipient's program would take the day of production for the document's date.
+    path.write_bytes(_DATES.sub(lambda date: b" " * len(date[0]), written[:1024]) + written[1024:])
 
 
 def _paint_words(painter: QPainter, sheet: Sheet) -> None:

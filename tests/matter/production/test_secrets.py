@@ -6,6 +6,7 @@ import zlib
 
 import pikepdf
 import pytest
+from openpyxl import Workbook
 from PIL import Image
 
 from tarapp.domain.jobs import finish
@@ -16,6 +17,7 @@ from tarapp.matter.marking import add_tag, set_note, set_privileged, set_tag
 from tarapp.matter.ocr import read_scans
 from tarapp.matter.production_checks import Concern
 from tarapp.matter.protection import release
+from tarapp.matter.volume_check import check_volume
 from tarapp.pages.office import find_office
 
 SECRET = "Zanzibar"
@@ -78,6 +80,19 @@ def test_cells_that_are_too_wide_for_their_columns(case):
     contents = case.contents(case.produce().folder)
     assert "078-0" not in contents
     assert "ssn [redacted]" in contents
+
+
+@needs_office
+def test_a_number_that_its_cell_formats(case):
+    book = Workbook()
+    for cells in (["Name", "SSN", "Paid"], ["harbour", 78051120, 4]):
+        book.active.append(cells)
+    book.active["B2"].number_format, book.active.column_dimensions["B"].width = "000-00-0000", 20
+    book.save(saved := io.BytesIO())
+    case.add({"attachments": {"pay.xlsx": saved.getvalue()}})
+    assert case.redact(patterns=["ssn"]).boxes == 1
+    text = next(case.produce().folder.rglob("ABC0000002.txt")).read_text("utf-8-sig")
+    assert text.split() == ["Name", "SSN", "Paid", "harbour", "[Redacted]", "4"]
 
 
 def test_a_hit_that_the_pages_show_only_in_part_stops_the_volume(case):
@@ -194,3 +209,13 @@ def test_work_never_enters_a_volume(case):
     set_tag(case.matter, number, add_tag(case.matter, SECRET), True)
     contents = case.contents(case.produce().folder)
     assert not [word for word in (SECRET.lower(), "responsive", "score", "doc0000001") if word in contents]
+
+
+@needs_ocr
+def test_ocr_of_a_volume_finds_withheld_words_that_only_a_picture_shows(case):
+    advice = f"Our advice is to sell {SECRET} before the trial begins in the spring."
+    secret, _, picture = case.add(advice, {"body": PUBLIC, "attachments": {"screen.png": case.scan(advice)}})
+    case.withhold(secret)
+    folder = case.produce("tiff", overrides={Concern.UNSEEN: "No time for OCR"}).folder
+    assert finish(check_volume(case.matter, folder)).ok
+    assert [leak.number for leak in finish(check_volume(case.matter, folder, ocr=True)).leaks] == [picture]
