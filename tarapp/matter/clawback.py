@@ -14,9 +14,9 @@ from tarapp.matter.coding import PRIVILEGED
 from tarapp.matter.families import ancestors
 from tarapp.matter.field_profiles import FIELDS, STANDARD, Profile, profiles
 from tarapp.matter.matter import Matter
-from tarapp.matter.production import volume_folder
 from tarapp.matter.removal import quoters
 from tarapp.matter.volume_files import volume_files
+from tarapp.matter.volume_run import volume_folder
 from tarapp.output.report import Block, Bullets, Heading, Paragraph, Report, Table
 from tarapp.output.volume import Task, write_document
 from tarapp.store.purging import parents

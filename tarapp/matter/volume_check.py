@@ -14,7 +14,7 @@ from tarapp.domain.productions import Format, Produced, Treatment
 from tarapp.ingest.workers import Failure, Workers
 from tarapp.loadfile.records import QUOTE, SEPARATOR, delimited
 from tarapp.loadfile.writing import DAT_ENCODING, windows_path
-from tarapp.matter.bates import Volume, volumes
+from tarapp.matter.bates import CLAWED_BACK, Volume, volumes
 from tarapp.matter.families import ancestors
 from tarapp.matter.matter import Matter
 from tarapp.matter.outgoing import origin_of
@@ -169,6 +169,9 @@ class _Walk:
         origin: Origin | None = origin_of(document, subject)
         if entry.treatment is Treatment.WITHHELD:
             origin = Origin(number, document.family)
+        elif protection.coding.register(CLAWED_BACK).value(number) and protection.withheld[number]:
+            self._faults.append(f"{entry.first_bates} has been clawed back, and this copy still holds it.")
+            origin = None
         elif protection.withheld[number] or not protection.coding.catalogue.present[number]:
             self._faults.append(f"{entry.first_bates} went out, but {document.id} is now withheld. Claw it back.")
             origin = None

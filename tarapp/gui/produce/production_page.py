@@ -24,10 +24,11 @@ from tarapp.matter.bates import PRODUCED, volumes
 from tarapp.matter.coding import CALL, CULLED, TAG
 from tarapp.matter.field_profiles import PROFILE, profile_named, profiles
 from tarapp.matter.marking import ISSUE_TAG, tag_names
-from tarapp.matter.production import Delivery, produce
+from tarapp.matter.production import produce
 from tarapp.matter.production_checks import Finding, Stopped, checking
 from tarapp.matter.production_plan import Choice, Plan, Specification, planning
 from tarapp.matter.protection import PROTECTING
+from tarapp.matter.volume_run import Delivery
 from tarapp.pages.office import find_office
 
 _CALLS: dict[str, tuple[Call, ...]] = {

@@ -95,6 +95,7 @@ def test_a_purged_attachment_does_not_come_back_with_its_import(matter, write_ma
     finish(removal.purge(matter, removal.plan_purge(matter, [2])))
     finish(removal.purge(matter, removal.plan_import_purge(matter, removal.imports(matter)[0].id)))
     assert finish(import_sources(matter, [folder])).documents == 1
+    assert matter.document(1).original is None
     assert not planted(matter, tmp_path)
 
 

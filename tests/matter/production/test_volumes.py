@@ -1,5 +1,6 @@
 import shutil
 import subprocess
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -23,6 +24,7 @@ from tarapp.matter.production_plan import Choice, Specification
 from tarapp.matter.protection import set_legend
 from tarapp.matter.validation import cutoffs
 from tarapp.matter.volume_check import check_volume
+from tarapp.matter.volume_run import VolumeRun
 from tarapp.pages.office import find_office
 from tarapp.store.sources import load_findings
 
@@ -180,11 +182,11 @@ def test_a_document_withheld_meanwhile_stops_the_run(case):
 def test_the_check_afterwards_discards_a_volume_whose_boxes_were_not_burnt(case, monkeypatch):
     case.add("The code is Zanzibar.")
     case.redact("Zanzibar")
-    honest = production._Run._task
+    honest = VolumeRun._task
     monkeypatch.setattr(
-        production._Run,
+        VolumeRun,
         "_task",
-        lambda *given: production.replace(honest(*given), redactions=type(given[2].redactions)()),
+        lambda *given: replace(honest(*given), redactions=type(given[2].redactions)()),
     )
     with pytest.raises(TarappError, match="not blacked out"):
         case.produce()
