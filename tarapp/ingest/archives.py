@@ -49,10 +49,17 @@ def is_archive(file: IO[bytes]) -> bool:
         return may_be_archive(head)
     try:
         with zipfile.ZipFile(file) as archive:
+            _require_own_directory(archive)
             names = {name.lower() for name in archive.namelist()}
     except (zipfile.BadZipFile, OSError, ValueError, NotImplementedError):
         return not _DOCUMENT_START.match(head, 30)
     return not (names & _DOCUMENT_MEMBERS or {"content.xml", "meta-inf/manifest.xml"} <= names)
+
+
+def _require_own_directory(archive: Any) -> None:
+    """If a ZIP file is cut short, the library may find the directory of one inside it, and take that for the whole."""
+    if min((member.header_offset for member in archive.infolist()), default=0) > len(_ZIP[0]):
+        raise zipfile.BadZipFile("its list of files does not cover its start")
 
 
 def unpack(
@@ -158,6 +165,7 @@ def _unzip(file: IO[bytes], out: _Spool, passwords: Sequence[str]) -> None:
                     _raise_if_ours(error)
             else:
                 (out.locked if locked else out.damaged).append(name)
+        _require_own_directory(archive)
 
 
 @contextmanager

@@ -38,7 +38,7 @@ def extract(name: str, data: bytes, passwords: tuple[str, ...] = ()) -> Extracti
     if encoding := encoding_of(data):
         return _read_text(name, decode(data, encoding))
     if name.lower().endswith(_DAMAGED):
-        return Extraction(Kind.OTHER, problem=Problem.CORRUPT, detail="Its content is not what its name says.")
+        return Extraction(Kind.OTHER, problem=Problem.CORRUPT, detail="It is cut short, or is not what its name says.")
     return Extraction(Kind.OTHER, problem=Problem.UNSUPPORTED, detail="This type of file is not read.")
 
 

@@ -8,7 +8,7 @@ import pytest
 import pyzipper
 
 from tarapp.domain.items import Problem
-from tarapp.ingest.archives import unpack
+from tarapp.ingest.archives import is_archive, unpack
 from tarapp.ingest.limits import Allowance
 
 FILES = {"a/one.txt": b"first", "two.txt": b"second" * 50}
@@ -67,6 +67,15 @@ def test_a_name_cannot_climb(pack):
 
 def test_a_tar_cut_between_members_is_reported():
     assert opened(tarred(mode="w")[:1024]) == (Problem.CORRUPT, {"a/one.txt": b"first"})
+
+
+@pytest.mark.parametrize("inner", [FILES, {"[Content_Types].xml": b"a Word file"}])
+def test_a_cut_zip_is_not_taken_for_the_zip_inside_it(inner):
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        for name, data in {"memo.txt": b"A memo.", "inner": zipped(inner), "last.txt": b"x" * 500}.items():
+            archive.writestr(name, data)
+    cut = file.getvalue()[:-400]
+    assert is_archive(io.BytesIO(cut)) and opened(cut)[0] is Problem.CORRUPT
 
 
 def test_one_compressed_file():
