@@ -61,8 +61,9 @@ def decides(mark: Event) -> bool:
 
 
 def _decisions(matter: Matter, number: int) -> list[Event]:
+    calls, undone = matter.coding.calls, matter.ledger.undone
     return [
-        mark for mark in matter.coding.calls.history(number) if decides(mark) and mark.hash not in matter.ledger.undone
+        mark for mark in calls.history(number) if decides(mark) and mark.hash not in undone and not calls.lapsed(mark)
     ]
 
 

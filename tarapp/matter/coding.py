@@ -24,6 +24,7 @@ CULLED = "culled"  # named by the cull, so that each can be reversed alone; True
 SEQUESTERED = "sequestered"
 HELD_OUT = "held-out"  # kept out of training
 ASSIGNED = "assigned"  # named by the reviewer
+SCOPE = "request-scope"  # not a mark: {"request": the change that it answers for, "widened", "returned"}
 HOT = "Hot"
 
 
@@ -109,6 +110,8 @@ class Coding:
         """A mark for `Ledger.append_all`, superseding those that now stand on these documents."""
         chosen = np.unique(numbers if isinstance(numbers, np.ndarray) else np.fromiter(numbers, np.int64))
         payload = {"documents": self.catalogue.keys_of(chosen), "value": value, **details}
+        if kind == CALL and self.calls.widenings:
+            payload["widenings"] = self.calls.widenings
         return kind, payload, self.register(kind, str(details.get("name", ""))).standing(chosen)
 
     def numbers_of(self, mark: Event) -> Numbers:
@@ -116,6 +119,9 @@ class Coding:
         return numbers[numbers > 0]
 
     def apply(self, events: Sequence[Event]) -> None:
+        if widenings := sum(event.kind == SCOPE and event.payload.get("widened", False) for event in events):
+            self.calls.widenings += widenings
+            self.calls.apply(np.arange(self.catalogue.size), None)
         marks = list(self._marks(events))
         # One look-up for all: opening a matter applies every call that was ever made.
         found = self.catalogue.numbers_of([key for mark, _ in marks for key in mark.payload["documents"]])

@@ -11,7 +11,7 @@ from tarapp.domain.events import UNDO, Event
 from tarapp.domain.jobs import Job, Progress
 from tarapp.matter.assignments import hidden_from, outstanding, same, spelled
 from tarapp.matter.backups import Backups
-from tarapp.matter.coding import ASSIGNED, CALL, CULLED, HELD_OUT, NOTE, PRIVILEGED, SEQUESTERED, TAG, is_mark
+from tarapp.matter.coding import ASSIGNED, CALL, CULLED, HELD_OUT, NOTE, PRIVILEGED, SCOPE, SEQUESTERED, TAG, is_mark
 from tarapp.matter.copies import enclosing_sequestered, note_copy
 from tarapp.matter.learning import REQUEST, STEER, collection_of
 from tarapp.matter.marking import ISSUE_TAG
@@ -25,7 +25,7 @@ from tarapp.store.file import new_key
 
 SUFFIX = ".tarpack"
 # Any other event travels without its payload, which keeps every chain whole and tells the reviewer nothing.
-_FOR_EVERYONE = {CREATED, UNDO, TIME_ZONE, REQUEST, STEER, ISSUE_TAG, CULLED, SEQUESTERED, HELD_OUT, PURGED}
+_FOR_EVERYONE = {CREATED, UNDO, TIME_ZONE, REQUEST, SCOPE, STEER, ISSUE_TAG, CULLED, SEQUESTERED, HELD_OUT, PURGED}
 _WITH_THE_DOCUMENT = {PRIVILEGED, TAG, NOTE, REDACTION, RELEASE, LEGEND}
 _BATCH = 200
 

@@ -24,6 +24,7 @@ class Register:
 
     def __init__(self, size: int, undone: set[str]):
         self.read: Mask = np.zeros(size, bool)  # its value was set with the document on screen
+        self.widenings = 0  # of the request for production, as far as this copy knows
         self._undone = undone
         self._history_at = np.zeros(size, np.int32)
         self._histories: list[tuple[Event, ...]] = [()]
@@ -53,10 +54,17 @@ class Register:
     def standing(self, numbers: Numbers | list[int]) -> list[Event]:
         """The marks that give these documents their values."""
         histories = set(self._history_at[numbers].tolist())
-        return [mark for at in histories for mark in standing(self._histories[at], self._undone)]
+        return [mark for at in histories for mark in self._standing(self._histories[at])]
+
+    def lapsed(self, mark: Event) -> bool:
+        """A Not responsive call answers only the request that its reviewer knew, however late it is merged."""
+        return mark.payload.get("widenings", 0) < self.widenings and mark.payload["value"] == Call.NOT_RESPONSIVE
+
+    def _standing(self, history: tuple[Event, ...]) -> list[Event]:
+        return [mark for mark in standing(history, self._undone) if not self.lapsed(mark)]
 
     def apply(self, numbers: Numbers, mark: Event | None) -> None:
-        """Add a mark to these documents' histories or, with None, take account of an undo."""
+        """Add a mark to these documents' histories or, with None, take account of an undo or a widening."""
         if len(numbers) == 1:
             self._settle(numbers[0], self._history_at[numbers[0]], mark)
             return
@@ -71,7 +79,7 @@ class Register:
             history = (*history, mark)
             self._histories.append(history)
             self._history_at[numbers] = len(self._histories) - 1
-        marks = standing(history, self._undone)
+        marks = self._standing(history)
         if len(marks) > 1 and marks[0].kind == "call":  # a skip only defers, so it is in conflict with nothing
             marks = [mark for mark in marks if mark.payload["value"] != Call.SKIP] or marks
         codes = {self._code(mark.payload["value"]) for mark in marks}

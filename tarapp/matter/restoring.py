@@ -11,11 +11,10 @@ import numpy as np
 from tarapp.domain.calls import How
 from tarapp.domain.errors import TarappError
 from tarapp.domain.events import Event, Payload
-from tarapp.matter.coding import CALL, NOTE, PRIVILEGED, TAG, Coding
+from tarapp.matter.coding import CALL, NOTE, PRIVILEGED, SCOPE, TAG, Coding
 from tarapp.matter.ledger import Ledger
 from tarapp.matter.matter import Matter
 from tarapp.matter.parcels import open_parcel
-from tarapp.matter.validation.proof import SCOPE
 from tarapp.matter.withdrawn import erase_from_leads_matter
 from tarapp.store.connection import Store
 from tarapp.store.events import save_events

@@ -289,6 +289,34 @@ def test_the_certificate_counts_only_merged_calls_and_a_draw_that_anyone_called_
     assert (proof_of(lead).tally.hits, proof_of(lead).tally.found) == (3, 21)
 
 
+@pytest.mark.parametrize("double", [0, 1])
+def test_not_responsive_calls_under_a_narrower_request_lapse_however_late_they_come_back(lead, laptop, double):
+    finish(assign(lead, ["Bob", "Cy"], double=double))
+    bob, cy = laptop(lead, "Bob"), laptop(lead, "Cy")
+    for copy in (bob, cy):
+        work_through(copy)
+    bring_back(lead, cy)
+    certificate.answer_scope(lead, widened=True)
+    assert bring_back(lead, bob).conflicts == 0
+    assert (lead.coding.not_responsive.sum(), proof_of(lead).tally.pile, proof_of(lead).tally.found) == (0, 12, 12)
+    for copy in (bob, cy):
+        top_up(lead, copy)
+        assert outstanding(copy, copy.reviewer).any()
+        work_through(copy)
+        assert bring_back(lead, copy).conflicts == 0
+    lead.reload_ledger()
+    assert (lead.coding.not_responsive.sum(), proof_of(lead).tally.pile) == (12, 0)
+
+
+def test_a_request_widened_in_a_full_copy_withdraws_the_calls_made_here_meanwhile(lead, tmp_path):
+    with Matter.open(finish(full_copy(lead, tmp_path / "home"))) as home:
+        certificate.answer_scope(home, widened=True)
+        home.mark("call", [4], NO, how="read")
+    lead.mark("call", [2], NO, how="read")
+    finish(merge(lead, home.path))
+    assert numbers(lead.coding.not_responsive) == [4]
+
+
 def test_a_reviewers_copy_does_not_do_the_leads_work(lead, laptop, write_mail):
     finish(assign(lead, ["Bob"], 2))
     bob = laptop(lead, "Bob")
@@ -345,7 +373,7 @@ def test_packets_are_encrypted_if_the_matter_is_and_outlive_a_change_of_passphra
 
 STEP = st.tuples(
     st.integers(0, 2),
-    st.sampled_from([YES, NO, YES, NO, Call.SKIP, "undo", "privileged", "return", "exchange"]),
+    st.sampled_from([YES, NO, YES, NO, Call.SKIP, "undo", "privileged", "return", "exchange", "widen"]),
     st.integers(1, 3),
     st.integers(-999, 999),
 )
@@ -390,6 +418,8 @@ def test_three_reviewers_work_merges_alike_in_any_order_with_repeats(matter, add
                 if deed == "exchange":
                     finish(merge(lead, returns[-1]))
                     top_up(lead, copy)
+                elif deed == "widen":
+                    certificate.answer_scope(lead, widened=True)
                 elif deed == "undo":
                     marking.undo(copy)
                 elif deed == "privileged":
@@ -407,7 +437,7 @@ def test_three_reviewers_work_merges_alike_in_any_order_with_repeats(matter, add
             assert all(event.hash in lead.ledger.by_hash for copy in copies for event in copy.ledger.events)
             for number in (1, 2, 3):
                 calls = {mark.payload["value"] for mark in lead.coding.calls.standing([number])}
-                assert lead.coding.calls.conflicts[number] == ({YES, NO} <= calls)
+                assert lead.coding.calls.conflicts[number] == (len(calls - {Call.SKIP}) > 1)
         shutil.rmtree(folder)
 
     check()

@@ -14,7 +14,7 @@ import orjson
 from tarapp.domain.errors import TarappError
 from tarapp.domain.events import UNDO, Event, Payload, chain_faults
 from tarapp.domain.jobs import Job, Progress
-from tarapp.matter.coding import CALL, CULLED, HELD_OUT, SEQUESTERED, is_mark
+from tarapp.matter.coding import CALL, CULLED, HELD_OUT, SCOPE, SEQUESTERED, is_mark
 from tarapp.matter.matter import CREATED, Matter
 from tarapp.matter.register import was_read
 from tarapp.matter.validation import designs
@@ -24,7 +24,7 @@ from tarapp.matter.validation.certificate import drawn_keys, roll_call
 from tarapp.matter.validation.cutoffs import MEASURED, measurements_of
 from tarapp.matter.validation.frozen import ROSTER, Rosters, in_key_order, unpack
 from tarapp.matter.validation.population import count, population_of
-from tarapp.matter.validation.proof import GOAL, ISSUED, SCOPE, proof_of
+from tarapp.matter.validation.proof import GOAL, ISSUED, proof_of
 from tarapp.matter.validation.ranked import prompts
 from tarapp.matter.validation.replica import Replica
 from tarapp.matter.validation.results import results_of
@@ -48,6 +48,7 @@ _HARMLESS = {
     "model",
     "sample",
     "restored",
+    "widenings",
 }
 _LARGEST = 2 << 30
 

@@ -11,12 +11,12 @@ from tarapp.domain.arrays import Numbers
 from tarapp.domain.calls import Call
 from tarapp.domain.errors import TarappError
 from tarapp.domain.events import Payload
-from tarapp.matter.coding import CALL
+from tarapp.matter.coding import CALL, SCOPE
 from tarapp.matter.matter import Matter
 from tarapp.matter.validation.batches import CLOSED, DRAWN, PILE, Batch, Batches
 from tarapp.matter.validation.frozen import Rosters, in_key_order, pack, seed_entry
 from tarapp.matter.validation.population import count, population_of
-from tarapp.matter.validation.proof import GOAL, ISSUED, SCOPE, Proof, goal_of, proof_of, unanswered_change
+from tarapp.matter.validation.proof import GOAL, ISSUED, Proof, goal_of, proof_of, unanswered_change
 from tarapp.matter.validation.ranked import ranked_gain
 from tarapp.stats.draws import places
 from tarapp.stats.levels import spelled
@@ -47,12 +47,10 @@ def answer_scope(matter: Matter, widened: bool) -> int:
     matter.require_whole("Widening the request")
     with matter.ledger.lock:
         coding, change = matter.coding, unanswered_change(matter)
-        if widened and coding.with_others.any():
-            raise TarappError("Merge your reviewers' work first: their calls were made under the narrower request.")
         returned = np.flatnonzero(coding.calls.where(Call.NOT_RESPONSIVE) & widened)
         answer = {"request": change and change.hash, "widened": widened, "returned": len(returned)}
-        withdrawals = [coding.entry(CALL, returned, None)] if len(returned) else []
-        matter.ledger.append_all([*withdrawals, (SCOPE, answer, ())])
+        matter.ledger.append(SCOPE, answer)
+        matter.announce(CALL)
         return len(returned)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from tarapp.domain.arrays import Numbers
 from tarapp.domain.charts import Axis, Chart, Series, Shape, Tone
 from tarapp.domain.events import Event
-from tarapp.matter.coding import CALL
+from tarapp.matter.coding import CALL, SCOPE
 from tarapp.matter.learning import REQUEST
 from tarapp.matter.matter import Matter
 from tarapp.matter.validation.batches import CLOSED, PILE, Batches
@@ -21,7 +21,6 @@ from tarapp.stats.intervals import percent_down
 from tarapp.stats.levels import CONFIDENCE, TARGET, spelled
 
 GOAL = "recall-goal"  # {"target", "confidence", "mixing", "started"}
-SCOPE = "request-scope"  # {"request": the change that it answers for, "widened", "returned"}
 ISSUED = "certificate"  # {"figures", "batches", "roster", "absent"}
 
 

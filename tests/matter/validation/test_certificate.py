@@ -107,13 +107,11 @@ def test_only_a_cull_before_the_first_call_is_outside(case):
     assert (review.proof.outside, review.proof.certified) == (0, False)
 
 
-def test_work_that_is_out_with_reviewers_stops_exclusions_and_widening(case):
+def test_work_that_is_out_with_reviewers_stops_exclusions(case):
     review = case()
     review.matter.mark(ASSIGNED, range(1, 100), "first", name="Second")
     review.matter.mark(CULLED, range(1001, 1501), True, name="dates")
     assert (review.proof.outside, review.proof.tally.pile) == (0, 1500)
-    with pytest.raises(TarappError, match="Merge your reviewers"):
-        answer_scope(review.matter, widened=True)
 
 
 def test_the_report_gives_each_seed_that_was_typed_in(case):
