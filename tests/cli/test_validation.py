@@ -158,6 +158,18 @@ def test_a_control_set_refuses_to_measure_its_own_coding(run):
     )
 
 
+def test_a_wider_request_reopens_a_samples_rejections_and_the_audit_file_agrees(run, cli, tmp_path):
+    run.certify()
+    run.sample("elusion", "--size", 10)
+    waiting = run("sample draw", "blind-check", "--size", 30)["waiting"]
+    run("sample code", "S2", run.calls(waiting[:20]))
+    run("certificate request", "wider")
+    assert set(run("sample next", "S2")) == {*waiting} - {*filter(is_responsive, waiting[:20])}
+    assert run("sample list")[0]["state"] == "stale" and not run("certificate status")["certified"]
+    run("code", run.calls(run("next", "--count", 20)), "--read")
+    assert cli("verify", run("report", tmp_path / "report.html")["audit"])["ok"]
+
+
 def rechained(sealed, change):
     """A forger's file: the events are changed, and every hash and the seal are made to fit."""
     events, renamed = [], {}

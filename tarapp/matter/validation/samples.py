@@ -158,7 +158,7 @@ class _Log:
 
     def answers(self, event: Event) -> dict[str, str]:
         """The calls made for a sample, by key. Two that differ count as undecided."""
-        ledger = self._matter.ledger
+        ledger, calls = self._matter.ledger, self._matter.coding.calls
         for mark in ledger.of_kind(CALL)[self._seen :]:
             if mark.payload.get("value") in LETTERS and "sample" in mark.payload:
                 self._calls[mark.payload["sample"]].append(mark)
@@ -172,7 +172,7 @@ class _Log:
         for marks in ([mark for mark in self._attested if mark in later], self._calls[event.hash[:16]]):
             given: dict[str, str] = {}
             for mark in marks:
-                if mark.hash not in ledger.undone:
+                if mark.hash not in ledger.undone and not calls.lapsed(mark):
                     letter = LETTERS[mark.payload["value"]]
                     for key in mark.payload["documents"]:
                         given[key] = letter if given.get(key, letter) == letter else UNDECIDED
