@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit
 from tarapp.domain.errors import TarappError
 from tarapp.domain.jobs import Job
 from tarapp.gui.dialogs import Dialog, choose_files, choose_folder, choose_to_save, confirm, form, inform
+from tarapp.gui.recent import recent_matters
 from tarapp.gui.safety.unlocking import Refused, secret_field, unlocking
 from tarapp.gui.session import Session
 from tarapp.gui.team.conflicts import show_conflicts
-from tarapp.gui.welcome import recent_matters
 from tarapp.gui.widgets import Item, button, caption, label, row
 from tarapp.matter import merging, packets
 from tarapp.matter.assignments import outstanding
