@@ -156,10 +156,18 @@ class Store:
                 f"{self.path.name} cannot be saved: it or its folder, {folder}, is read-only. "
                 "Work in a folder that you can write to."
             )
+        lock = Path(f"{self.path}-lock")
         try:
-            opened.enter_context(FileLock(f"{self.path}-lock", timeout=0, thread_local=False))
+            opened.enter_context(FileLock(lock, timeout=0, thread_local=False))
         except Timeout:
             raise TarappError(f"{self.path.name} is open in another copy of tarapp. Close it there first.") from None
+
+        @opened.callback
+        def tidy() -> None:
+            """While it is still held: filelock never grants a lock on a file that has been removed."""
+            with suppress(OSError):  # Windows refuses, and there filelock removes it
+                lock.unlink()
+
         if self.place in (Place.NETWORK, Place.SYNCED):
             opened.enter_context(signposted(self.path))
 

@@ -51,7 +51,7 @@ def test_in_a_synced_folder_the_file_alone_holds_every_call_at_once(synced, tmp_
             "case.tarproj-open",
         }
         shutil.copy(synced, tmp_path / "uploaded.tarproj")
-    assert not Path(f"{synced}-open").exists()
+    assert list(synced.parent.iterdir()) == [synced]
     with Matter.open(tmp_path / "uploaded.tarproj", passphrase) as uploaded:
         assert event.hash in uploaded.ledger.by_hash
 
