@@ -8,11 +8,11 @@ from pathlib import Path
 
 from tarapp.domain.errors import TarappError, explain
 from tarapp.domain.events import Payload
-from tarapp.matter.coding import CALL
+from tarapp.matter.coding import count_calls
 from tarapp.matter.matter import Matter
 from tarapp.matter.parcels import open_parcel
 from tarapp.store import parcels
-from tarapp.store.file import backups_folder
+from tarapp.store.file import backups_folder, is_under
 
 SUFFIX = ".tarback"
 BACKUPS = "backups"  # announced when one has been made, or has failed
@@ -76,9 +76,9 @@ class Backups:
         ledger = self.matter.ledger
         with self._lock:
             with ledger.lock:
-                events, state, calls = list(ledger.events), ledger.hash, len(ledger.of_kind(CALL))
+                events, state = list(ledger.events), ledger.hash
                 heads = {copy: head.sequence for copy, head in ledger.heads.items()}
-            now = datetime.now(UTC)
+            now, calls = datetime.now(UTC), count_calls(events)
             whose = {"matter": self.matter.id, "name": self.matter.name, "reviewer": self.matter.assigned_to}
             label = {"kind": "backup", **whose, "time": now.isoformat(), "heads": heads, "hash": state, "calls": calls}
             path = self._next_path(now)
@@ -94,6 +94,7 @@ class Backups:
         try:
             if self._saved != self.matter.ledger.hash:
                 self.make()
+            self.encrypt_all()  # any that were out of reach when the passphrase changed
         except (TarappError, OSError) as error:
             self.failure = explain(error) or str(error)
             self.matter.announce(BACKUPS)
@@ -113,16 +114,16 @@ class Backups:
 
     def encrypt_all(self) -> None:
         """Put every backup under the matter's present key."""
+        key = self.matter.store.key
         with self._lock:
-            for backup in self.listed():
-                self._rewrite(backup, backup.path)
+            for path in self._paths():
+                if key and not is_under(path, key) and (backup := self._read(path)):
+                    self._rewrite(backup, path)
             for path in self.folder.glob("*.unfinished"):
                 path.unlink()
 
     def _rewrite(self, backup: Backup, path: Path) -> None:
         with open_parcel(self.matter, backup.path) as parcel:
-            if (path, parcel.key) == (backup.path, self.matter.store.key):
-                return
             label, events = parcel.label, parcel.events()
         with parcels.writing(path, self.matter.store.key, label, events):
             pass

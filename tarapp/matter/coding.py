@@ -32,6 +32,10 @@ def is_mark(event: Event) -> bool:
     return "documents" in event.payload and "value" in event.payload
 
 
+def count_calls(events: Iterable[Event]) -> int:
+    return sum(len(event.payload.get("documents", ())) for event in events if event.kind == CALL)
+
+
 class Coding:
     """It belongs to one catalogue. Take `matter.coding` once and use its `catalogue`, and all sizes agree."""
 

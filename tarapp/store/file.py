@@ -55,6 +55,11 @@ def salt_of(key: str) -> bytes:
     return bytes.fromhex(key[-33:-1])
 
 
+def is_under(path: Path, key: str) -> bool:
+    with path.open("rb") as file:
+        return file.read(16) == salt_of(key)
+
+
 def unlock(path: Path, passphrase: str | None, known: Iterable[str] = ()) -> str | None:
     """The key of an encrypted file, or None for a plain one. A `known` key with its salt needs no passphrase."""
     if not path.is_file():

@@ -204,3 +204,16 @@ def test_a_cancelled_or_refused_change_leaves_the_matter_as_it_was(path):
         finish(change_passphrase(path, "wrong", "battery staple"))
     Matter.open(path, SECRET).close()
     assert not list(path.parent.glob("*.unfinished"))
+
+
+def test_backups_that_were_unplugged_when_a_passphrase_was_added_are_encrypted_when_they_are_back(tmp_path):
+    path, disk = tmp_path / "case.tarproj", tmp_path / "disk"
+    disk.mkdir()
+    with Matter.create(path) as matter:
+        matter.part(Backups).keep_in(disk)
+    unplugged = disk.rename(tmp_path / "unplugged")
+    finish(change_passphrase(path, None, "correct horse"))
+    unplugged.rename(disk)
+    with Matter.open(path, "correct horse") as matter:
+        matter.part(Backups)
+    assert {backup.read_bytes()[:4] for backup in disk.rglob("*.tarback")} == {b"TARP"}
