@@ -5,13 +5,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
+from sqlite_utils import Database
 
-from tarapp.domain.errors import TarappError
+from tarapp.domain.errors import PassphraseError, TarappError
 from tarapp.domain.events import Event, chain_faults
 from tarapp.domain.jobs import Job, Progress
 from tarapp.matter.assignments import outstanding, same
 from tarapp.matter.backups import Backups
-from tarapp.matter.coding import CALL
+from tarapp.matter.coding import CALL, count_calls
 from tarapp.matter.conflicts import in_conflict
 from tarapp.matter.matter import SUFFIX as MATTER_SUFFIX
 from tarapp.matter.matter import Matter
@@ -31,7 +33,9 @@ from tarapp.store.settings import save_setting
 from tarapp.text.words import words
 
 SUFFIX = ".tarwork"
-_RECEIVED = "received-chains"  # of a reviewer's copy: the chains that came in packets, and so need not go back
+# Settings of a reviewer's copy.
+_RECEIVED = "received-chains"  # how much of each chain came in packets, and so need not go back
+_WITHDRAWN = "withdrawn"  # what the latest packet said to erase
 _BATCH = 100
 
 
@@ -60,7 +64,14 @@ def open_packet(packet: Path, path: Path, passphrase: str | None = None) -> Job[
             raise TarappError(f"{packet.name} is not a work packet. Merge it into its matter.")
         if not path.exists():
             _start_copy(parcel, path)
-        with Matter.open(path, passphrase) as matter:
+        try:
+            matter = Matter.open(path, passphrase)
+        except PassphraseError:
+            raise TarappError(
+                f"{path.name} has another passphrase than this packet. Open it, and choose Team, then Add a top-up "
+                "packet (tarapp merge)."
+            ) from None
+        with matter:
             yield from _take(matter, parcel)
     return path
 
@@ -73,20 +84,20 @@ def _start_copy(parcel: Parcel, path: Path) -> None:
         save_setting(store, "packet-for", parcel.label["reviewer"])
         save_setting(store, "reviewer", parcel.label["reviewer"])
         save_setting(store, "place", {"queue": "assigned"})
-        save_setting(store, _RECEIVED, [events[0].copy])
+        save_setting(store, _RECEIVED, {events[0].copy: events[0].sequence})
 
 
 def return_work(matter: Matter, path: Path) -> Returned:
     """All that was ever done in this copy, so that the latest such file is always enough."""
-    path, received = with_suffix(path, SUFFIX), set(matter.setting(_RECEIVED, []))
+    path, received = with_suffix(path, SUFFIX), matter.setting(_RECEIVED, {})
     with matter.ledger.lock:
-        events = [event for event in matter.ledger.events if event.copy not in received]
+        events = [event for event in matter.ledger.events if event.sequence > received.get(event.copy, 0)]
     label = {"kind": "work", "matter": matter.id}
     redacted = {key for event in events if event.kind == REDACTION for key in event.payload.get("documents", ())}
     with parcels.writing(path, matter.store.key, label, events) as parcel:
         packets.pack_kept_pages(parcel, matter.store, matter.catalogue.numbers_of(sorted(redacted)).tolist())
     matter.part(Backups).catch_up()
-    return Returned(path, _calls(events), int(outstanding(matter, matter.reviewer).sum()))
+    return Returned(path, count_calls(events), int(outstanding(matter, matter.assigned_to or matter.reviewer).sum()))
 
 
 def merge(matter: Matter, path: Path, passphrase: str | None = None) -> Job[Merged]:
@@ -94,14 +105,30 @@ def merge(matter: Matter, path: Path, passphrase: str | None = None) -> Job[Merg
     yield Progress(f"Checking {path.name}")
     if path.suffix.lower() == MATTER_SUFFIX and path.is_file() and not is_parcel(path):
         with closing(Store(path, passphrase, read_only=True, key=matter.store.key)) as store:
-            other = Matter(store)
-        _check_same(matter, other.id, path)
-        unknown = (event for event in other.ledger.events if event.hash not in matter.ledger.by_hash)
-        if other.assigned_to and not all(event.body for event in unknown):
-            raise TarappError(f"{path.name} holds only part of the work. Merge its returned work ({SUFFIX}) instead.")
-        return _outcome(matter, matter.ledger.merge(other.ledger.events))
+            return _take_copy(matter, Matter(store))
     with open_parcel(matter, path, passphrase) as parcel:
         return (yield from _take(matter, parcel))
+
+
+def _take_copy(matter: Matter, other: Matter) -> Merged:
+    _check_same(matter, other.id, other.path)
+    unknown = (event for event in other.ledger.events if event.hash not in matter.ledger.by_hash)
+    if other.assigned_to and not all(event.body for event in unknown):
+        raise TarappError(f"{other.path.name} holds only part of the work. Merge its returned work ({SUFFIX}) instead.")
+    with other.store.read() as db:
+        _take_kept_pages(matter, db, other.catalogue.keys)
+    return _outcome(matter, matter.ledger.merge(other.ledger.events))
+
+
+def _take_kept_pages(matter: Matter, source: Database, keys: NDArray[np.uint64]) -> None:
+    """`keys` are the source's, by number: a copy that has imported more numbers those documents in its own way."""
+    here = matter.catalogue
+
+    def wanted(number: int, digest: str) -> bool:
+        held = number < here.size and here.present[number] and here.keys[number] == keys[number]
+        return bool(held) and digest not in kept_digests(matter.store, number)
+
+    packets.unpack_kept_pages(source, matter.store, wanted)
 
 
 def _check_same(matter: Matter, identity: str, path: Path) -> None:
@@ -115,12 +142,7 @@ def _take(matter: Matter, parcel: Parcel) -> Job[Merged]:
     if parcel.label["kind"] == "packet":
         return (yield from _top_up(matter, parcel, events))
     if parcel.label["kind"] == "work":
-        held = matter.catalogue.present
-
-        def wanted(number: int, digest: str) -> bool:
-            return number < len(held) and held[number] and digest not in kept_digests(matter.store, number)
-
-        packets.unpack_kept_pages(parcel.db, matter.store, wanted)
+        _take_kept_pages(matter, parcel.db, matter.catalogue.keys)
     arrived = matter.ledger.merge(events)
     keep_key(matter, parcel.key)
     return _outcome(matter, arrived)
@@ -144,14 +166,16 @@ def _top_up(matter: Matter, parcel: Parcel, events: list[Event]) -> Job[Merged]:
     for _ in packets.unpack_examples(parcel.db, store):
         yield Progress("Adding the team's calls")
     with ledger.lock:
-        theirs = {event.copy for event in events if event.copy not in ledger.heads}
-        matter.remember(_RECEIVED, sorted({*matter.setting(_RECEIVED, []), *theirs}))
+        if new := [event for event in events if event.hash not in ledger.by_hash]:  # or else it is an earlier packet
+            matter.remember(_RECEIVED, matter.setting(_RECEIVED) | {event.copy: event.sequence for event in new})
+        if new or not matter.setting(_WITHDRAWN):
+            matter.remember(_WITHDRAWN, parcel.label["withdrawn"])
         known = [event for event in events if event.body and event.hash in ledger.by_hash]
         packets.fill_payloads(store, [event for event in known if not ledger.by_hash[event.hash].body and event.intact])
         arrived = ledger.merge(events)
         matter.reload_ledger()
     added = int(matter.catalogue.present.sum()) - held
-    erase_from_reviewers_copy(matter, events, numbers)
+    erase_from_reviewers_copy(matter, matter.setting(_WITHDRAWN))
     packets.unpack_definition(parcel.db, store)  # last, since erasing drops every cache
     matter.documents_changed()
     keep_key(matter, parcel.key)
@@ -175,10 +199,6 @@ def _check_top_up(matter: Matter, parcel: Parcel, events: list[Event], keys: dic
         raise TarappError(f"{name} numbers its documents differently. Return your work, then open it as a new copy.")
 
 
-def _calls(events: list[Event]) -> int:
-    return sum(len(event.payload.get("documents", ())) for event in events if event.kind == CALL)
-
-
 def _outcome(matter: Matter, arrived: list[Event], documents: int = 0) -> Merged:
     if not matter.assigned_to:
         erase_from_leads_matter(matter, arrived)
@@ -186,4 +206,4 @@ def _outcome(matter: Matter, arrived: list[Event], documents: int = 0) -> Merged
             close_samples(matter)
             matter.part(Mixer).close_batches()
     names = sorted({event.reviewer for event in arrived if event.kind == CALL})
-    return Merged(names, len(arrived), _calls(arrived), documents, int(in_conflict(matter.coding).sum()))
+    return Merged(names, len(arrived), count_calls(arrived), documents, int(in_conflict(matter.coding).sum()))

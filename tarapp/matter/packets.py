@@ -9,9 +9,9 @@ import numpy as np
 from tarapp.domain.errors import TarappError
 from tarapp.domain.events import UNDO, Event
 from tarapp.domain.jobs import Job, Progress
-from tarapp.matter.assignments import hidden_from, outstanding, same, spelled
+from tarapp.matter.assignments import hand_of, hidden_from, outstanding, same, spelled
 from tarapp.matter.backups import Backups
-from tarapp.matter.coding import ASSIGNED, CALL, CULLED, HELD_OUT, NOTE, PRIVILEGED, SCOPE, SEQUESTERED, TAG, is_mark
+from tarapp.matter.coding import ASSIGNED, CALL, CULLED, HELD_OUT, NOTE, PRIVILEGED, SCOPE, TAG, is_mark
 from tarapp.matter.copies import enclosing_sequestered, note_copy
 from tarapp.matter.learning import REQUEST, STEER, collection_of
 from tarapp.matter.marking import ISSUE_TAG
@@ -19,13 +19,14 @@ from tarapp.matter.matter import CREATED, TIME_ZONE, Matter
 from tarapp.matter.parcels import file_name, keep_key, with_suffix
 from tarapp.matter.passphrase import check_new
 from tarapp.matter.protection import LEGEND, REDACTION, RELEASE
-from tarapp.matter.removal import PURGED
+from tarapp.matter.removal import finish_purges
+from tarapp.matter.withdrawn import to_erase
 from tarapp.store import packets, parcels
 from tarapp.store.file import new_key
 
 SUFFIX = ".tarpack"
 # Any other event travels without its payload, which keeps every chain whole and tells the reviewer nothing.
-_FOR_EVERYONE = {CREATED, UNDO, TIME_ZONE, REQUEST, SCOPE, STEER, ISSUE_TAG, CULLED, SEQUESTERED, HELD_OUT, PURGED}
+_FOR_EVERYONE = {CREATED, UNDO, TIME_ZONE, REQUEST, SCOPE, STEER, ISSUE_TAG, HELD_OUT}
 _WITH_THE_DOCUMENT = {PRIVILEGED, TAG, NOTE, REDACTION, RELEASE, LEGEND}
 _BATCH = 200
 
@@ -56,7 +57,9 @@ def write_packet(matter: Matter, reviewer: str, path: Path, passphrase: str | No
         raise TarappError(f"Nothing has been assigned to {name}.")
     key = _key_for(matter, passphrase)
     yield Progress("Preparing the packet")
+    finish_purges(matter)
     with matter.ledger.lock:
+        label = {"kind": "packet", "matter": matter.id, "reviewer": name, "withdrawn": to_erase(matter)}
         coding, assigned = matter.coding, outstanding(matter, name)
         packed = coding.catalogue.with_families(assigned) & coding.visible
         examples = np.flatnonzero((coding.responsive | coding.not_responsive) & ~packed)
@@ -64,10 +67,10 @@ def write_packet(matter: Matter, reviewer: str, path: Path, passphrase: str | No
         events, hidden = list(matter.ledger.events), coding.catalogue.keys_of(hidden_from(matter, name))
     numbers = np.flatnonzero(packed)
     keys = coding.catalogue.keys_of(numbers)
-    shown = _Disclosure(name, set(keys), set(hidden))
+    dealt = coding.catalogue.keys_of(np.flatnonzero(hand_of(coding, name).marked))
+    shown = _Disclosure(name, set(keys), set(dealt), set(hidden))
     events = [event if shown.allows(event) else event.without_payload() for event in events]
     collection = collection_of(matter, coding.catalogue)
-    label = {"kind": "packet", "matter": matter.id, "reviewer": name}
     enclosing = enclosing_sequestered(matter)
     total = len(numbers) + len(examples)
     with parcels.writing(path, key, label, events) as packet:
@@ -100,6 +103,7 @@ def _key_for(matter: Matter, passphrase: str | None) -> str | None:
 class _Disclosure:
     reviewer: str
     packed: set[str]
+    dealt: set[str]
     hidden: set[str]
 
     def allows(self, event: Event) -> bool:
@@ -110,6 +114,8 @@ class _Disclosure:
         documents = event.payload["documents"]
         if event.kind == ASSIGNED:
             return same(event.payload["name"], self.reviewer)
+        if event.kind == CULLED:
+            return not self.dealt.isdisjoint(documents)
         if not self.hidden.isdisjoint(documents) and not same(event.reviewer, self.reviewer):
             return False
         return event.kind == CALL or (event.kind in _WITH_THE_DOCUMENT and not self.packed.isdisjoint(documents))

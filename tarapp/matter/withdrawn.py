@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tarapp.domain.events import Event
+from tarapp.domain.events import Event, Payload
 from tarapp.matter.backups import Backups
-from tarapp.matter.coding import NOTE, SEQUESTERED
+from tarapp.matter.coding import NOTE
 from tarapp.matter.copies import holders_of
 from tarapp.matter.matter import Matter
 from tarapp.matter.removal import PURGED, finish_purges
@@ -28,20 +28,24 @@ def _notes_on_purged(matter: Matter, events: Sequence[Event]) -> list[str]:
     ]
 
 
-def erase_from_reviewers_copy(matter: Matter, packet: Sequence[Event], packed: Sequence[int]) -> None:
-    """Whatever the lead has sequestered or purged. A packet that knows of a purge holds only what came back since."""
-    store, catalogue, known = matter.store, matter.catalogue, {event.hash for event in packet}
-    withdrawn = ~matter.coding.register(SEQUESTERED).where(None)
-    for tombstone in matter.ledger.of_kind(PURGED):
-        numbers = catalogue.numbers_of(tombstone.payload["documents"]).tolist()
-        withdrawn[list(set(numbers) - set(packed if tombstone.hash in known else ()))] = True
-    if not (numbers := packets.with_content(store, np.flatnonzero(withdrawn))):
+def to_erase(matter: Matter) -> Payload:
+    """What a packet says in place of the lead's sequesters and purges, whose reasons may describe the documents."""
+    coding = matter.coding
+    gone = np.flatnonzero((coding.catalogue.keys != 0) & ~coding.visible)
+    return {"documents": coding.catalogue.keys_of(gone), "events": _tombstones(matter, "erased")}
+
+
+def erase_from_reviewers_copy(matter: Matter, withdrawn: Payload) -> None:
+    store, by_hash = matter.store, matter.ledger.by_hash
+    numbers = packets.with_content(store, matter.catalogue.numbers_of(withdrawn["documents"]))
+    notes = [digest for digest in withdrawn["events"] if digest in by_hash and by_hash[digest].body]
+    if not numbers and not notes:
         return
     holders = holders_of(matter, numbers)
     with store.write():
         purging.erase(store, numbers)
         purging.drop_originals(store, holders)
-        purging.erase_payloads(store, _tombstones(matter, "erased"))
+        purging.erase_payloads(store, notes)
     matter.reload_ledger()
     purging.scrub(store, matter.scratch)
     matter.part(Backups).start_afresh()

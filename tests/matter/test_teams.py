@@ -14,10 +14,12 @@ from tarapp.domain import events
 from tarapp.domain.calls import Call
 from tarapp.domain.errors import PassphraseError, TarappError
 from tarapp.domain.jobs import finish
-from tarapp.matter import marking
+from tarapp.matter import marking, removal
 from tarapp.matter.assignments import assign, deal_sample, outstanding, recall
+from tarapp.matter.backups import Backups
 from tarapp.matter.conflicts import conflicts, keep_both_notes, uphold
 from tarapp.matter.copies import copies_holding, full_copy
+from tarapp.matter.culling import cull
 from tarapp.matter.importing import import_sources
 from tarapp.matter.learning import Learner, set_request
 from tarapp.matter.matter import Matter
@@ -26,7 +28,8 @@ from tarapp.matter.packets import write_packet
 from tarapp.matter.passphrase import change_passphrase
 from tarapp.matter.queues import Queue
 from tarapp.matter.redaction import Canvas
-from tarapp.matter.removal import plan_purge, purge
+from tarapp.matter.removal import plan_purge, purge, sequester
+from tarapp.matter.restoring import restore
 from tarapp.matter.review import Review
 from tarapp.matter.searching import find
 from tarapp.matter.team_queues import Assigned, Conflicts
@@ -148,13 +151,66 @@ def test_a_purge_reaches_the_reviewers_copy_and_the_notes_that_come_back(matter,
     assert (finish(verify(matter)).ok, finish(verify(bob)).ok) == (True, True)
 
 
-def test_a_reviewers_redactions_come_back_with_the_pages_that_they_were_drawn_on(lead, laptop):
+def test_a_packet_does_not_say_why_other_documents_were_sequestered_purged_or_culled(lead, laptop):
+    sequester(lead, [1], "zanzibar: advice to the board")
+    finish(purge(lead, plan_purge(lead, [2]), "zanzibar: a diagnosis"))
+    cull(lead, lead.catalogue.mask([3]), "Matches zanzibar")
+    finish(assign(lead, ["Bob"]))
+    bob = laptop(lead, "Bob")
+    cull(lead, lead.catalogue.mask([4]), "Too early")
+    sequester(lead, [5], "zanzibar again")
+    top_up(lead, bob)
+    assert "zanzibar" not in repr(bob.ledger.events)
+    assert numbers(outstanding(bob, "Bob")) == list(range(6, 25))
+    removal.restore(lead, [5])
+    top_up(lead, bob)
+    assert "token5" in bob.text(5)
+
+
+def test_a_reviewers_note_on_a_purged_document_is_erased_once_the_lead_knows_of_it(lead, laptop):
+    finish(assign(lead, ["Bob"]))
+    bob = laptop(lead, "Bob")
+    marking.set_note(bob, 1, "it says marmalade")
+    finish(purge(lead, plan_purge(lead, [1])))
+    top_up(lead, bob)
+    bring_back(lead, bob)
+    top_up(lead, bob)
+    assert "marmalade" not in repr(bob.ledger.events)
+
+
+def test_work_restored_from_a_lost_copys_backup_is_returned(lead, laptop, tmp_path):
+    finish(assign(lead, ["Bob"]))
+    lost = laptop(lead, "Bob")
+    lost.mark("call", [1], YES, how="read")
+    bring_back(lead, lost)
+    lost.mark("call", [2, 3], NO, how="read")
+    backup = lost.part(Backups).make()
+    assert lost.part(Backups).listed()[0].calls == 3
+    packet = finish(write_packet(lead, "Bob", tmp_path / "again")).path
+    with Matter.open(finish(open_packet(packet, tmp_path / "new"))) as new:
+        restore(new, backup)
+        top_up(lead, new)
+        assert bring_back(lead, new).calls == 2
+
+
+def test_a_top_up_under_another_passphrase_says_how_to_add_it(lead, tmp_path):
+    finish(assign(lead, ["Bob"], 1))
+    first, second = (finish(write_packet(lead, "Bob", tmp_path / word, word * 3)).path for word in ("one", "two"))
+    finish(open_packet(first, tmp_path / "Bob", "one" * 3))
+    with pytest.raises(TarappError, match="Add a top-up"):
+        finish(open_packet(second, tmp_path / "Bob", "two" * 3))
+    with Matter.open(tmp_path / "Bob.tarproj", "one" * 3) as bob:
+        assert finish(merge(bob, second, "two" * 3)).events
+
+
+@pytest.mark.parametrize("whole_copy", [False, True])
+def test_a_reviewers_redactions_come_back_with_the_pages_that_they_were_drawn_on(lead, laptop, whole_copy):
     finish(assign(lead, ["Bob"]))
     bob = laptop(lead, "Bob")
     finish(Canvas(bob, 1).keeping())
     [digest] = kept_digests(bob.store, 1)
     bob.mark("redaction", [1], {"pages": digest, "boxes": [[0, 0, 0, 1, 1, ""]], "fields": {}, "unplaced": False})
-    bring_back(lead, bob)
+    finish(merge(lead, bob.path)) if whole_copy else bring_back(lead, bob)
     assert kept_digests(lead.store, 1) == [digest]
 
 
