@@ -1,12 +1,12 @@
 """Takes a packet into a reviewer's copy, and brings their work back to the lead."""
 
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlite_utils import Database
 
 from tarapp.domain.errors import PassphraseError, TarappError
 from tarapp.domain.events import Event, chain_faults
@@ -116,11 +116,11 @@ def _take_copy(matter: Matter, other: Matter) -> Merged:
     if other.assigned_to and not all(event.body for event in unknown):
         raise TarappError(f"{other.path.name} holds only part of the work. Merge its returned work ({SUFFIX}) instead.")
     with other.store.read() as db:
-        _take_kept_pages(matter, db, other.catalogue.keys)
+        packets.unpack_kept_pages(db, matter.store, _lacking_pages(matter, other.catalogue.keys))
     return _outcome(matter, matter.ledger.merge(other.ledger.events))
 
 
-def _take_kept_pages(matter: Matter, source: Database, keys: NDArray[np.uint64]) -> None:
+def _lacking_pages(matter: Matter, keys: NDArray[np.uint64]) -> Callable[[int, str], bool]:
     """`keys` are the source's, by number: a copy that has imported more numbers those documents in its own way."""
     here = matter.catalogue
 
@@ -128,7 +128,7 @@ def _take_kept_pages(matter: Matter, source: Database, keys: NDArray[np.uint64])
         held = number < here.size and here.present[number] and here.keys[number] == keys[number]
         return bool(held) and digest not in kept_digests(matter.store, number)
 
-    packets.unpack_kept_pages(source, matter.store, wanted)
+    return wanted
 
 
 def _check_same(matter: Matter, identity: str, path: Path) -> None:
@@ -142,7 +142,7 @@ def _take(matter: Matter, parcel: Parcel) -> Job[Merged]:
     if parcel.label["kind"] == "packet":
         return (yield from _top_up(matter, parcel, events))
     if parcel.label["kind"] == "work":
-        _take_kept_pages(matter, parcel.db, matter.catalogue.keys)
+        packets.unpack_kept_pages(parcel.db, matter.store, _lacking_pages(matter, matter.catalogue.keys))
     arrived = matter.ledger.merge(events)
     keep_key(matter, parcel.key)
     return _outcome(matter, arrived)
