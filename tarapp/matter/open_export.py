@@ -12,13 +12,16 @@ import orjson
 
 from tarapp.domain.documents import Document, control_number
 from tarapp.domain.errors import TarappError
+from tarapp.domain.events import Event
 from tarapp.domain.items import Kind
 from tarapp.domain.jobs import Job, Progress
 from tarapp.domain.resources import RESOURCES
 from tarapp.loadfile.writing import DAT_ENCODING, dat_line
+from tarapp.matter.coding import NOTE
 from tarapp.matter.conflicts import in_conflict
 from tarapp.matter.copies import enclosing_sequestered, note_copy
 from tarapp.matter.matter import Matter
+from tarapp.matter.removal import LOG_ENTRY, sequestered
 from tarapp.store.packets import items_of
 
 _IN_FOLDER = 1000
@@ -63,7 +66,7 @@ def export_everything(matter: Matter, folder: Path) -> Job[Exported]:
     shutil.rmtree(unfinished, ignore_errors=True)
     unfinished.mkdir(parents=True)
     try:
-        size, events = matter.catalogue.size, list(matter.ledger.events)
+        size, events = matter.catalogue.size, _events(matter)
         documents = yield from _write_documents(matter, unfinished)
         with (unfinished / "ledger.jsonl").open("wb") as ledger:
             ledger.writelines(orjson.dumps(asdict(event), option=orjson.OPT_APPEND_NEWLINE) for event in events)
@@ -75,6 +78,17 @@ def export_everything(matter: Matter, folder: Path) -> Job[Exported]:
         shutil.rmtree(unfinished, ignore_errors=True)
     note_copy(matter, "Open export", folder, below=size)
     return Exported(folder, documents, len(events))
+
+
+def _events(matter: Matter) -> list[Event]:
+    """What was written about a sequestered document may quote it."""
+    hidden = set(matter.catalogue.keys_of(sequestered(matter)))
+    return [
+        event.without_payload()
+        if event.kind in (NOTE, LOG_ENTRY) and hidden.issuperset(event.payload.get("documents", ()))
+        else event
+        for event in list(matter.ledger.events)
+    ]
 
 
 def _write_documents(matter: Matter, folder: Path) -> Job[int]:

@@ -18,6 +18,7 @@ def test_everything_can_be_read_and_checked_without_tarapp(matter, add_mail, tmp
     add_mail(matter, [{"body": "Grüße", "attachments": {"../up.TXT": b"attached"}}, "hidden away"])
     marking.code_in_bulk(matter, [2], "responsive", True, [("Hot", True)])
     marking.set_note(matter, 2, "two\nlines")
+    marking.set_note(matter, 3, "it says hidden away")
     matter.mark("sequestered", [3], True)
     folder = finish(export_everything(matter, tmp_path / "out")).folder
     email, attached = lines(folder / "documents.jsonl")
@@ -33,7 +34,8 @@ def test_everything_can_be_read_and_checked_without_tarapp(matter, add_mail, tmp
 
     previous = ""
     for event in lines(folder / "ledger.jsonl"):
-        assert event["digest"] == sha256((event["salt"] + event["body"]).encode()).hexdigest()
+        if event["kind"] != "note" or event["body"]:
+            assert event["digest"] == sha256((event["salt"] + event["body"]).encode()).hexdigest()
         sealed = [*(event[name] for name in ("copy", "sequence", "reviewer", "time", "kind")), previous]
         sealed += [" ".join(event["supersedes"]), event["digest"]]
         previous = sha256(json.dumps(sealed, separators=(",", ":"), ensure_ascii=False).encode()).hexdigest()
