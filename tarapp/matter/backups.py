@@ -102,9 +102,14 @@ class Backups:
     def start_afresh(self) -> None:
         """After a purge: erase every earlier backup of this matter, and the full copy made before a migration."""
         with self._lock:
-            earlier = [backup.path for backup in self.listed()]
+            listed = self.listed()
+            earlier = [backup.path for backup in listed if not backup.missing]
             try:
                 self.make()
+                for backup in listed:
+                    if backup.missing:  # the only record of that work: it loses just what the matter has erased
+                        self._rewrite(backup, self._next_path(backup.time))
+                        earlier.append(backup.path)
             finally:
                 for path in (*earlier, *self.full_copies(), *self.folder.glob("*.unfinished")):
                     path.unlink(missing_ok=True)
@@ -124,7 +129,8 @@ class Backups:
 
     def _rewrite(self, backup: Backup, path: Path) -> None:
         with open_parcel(self.matter, backup.path) as parcel:
-            label, events = parcel.label, parcel.events()
+            label, here = parcel.label, self.matter.ledger.by_hash
+            events = [here.get(event.hash, event) for event in parcel.events()]
         with parcels.writing(path, self.matter.store.key, label, events):
             pass
 

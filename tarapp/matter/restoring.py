@@ -15,6 +15,7 @@ from tarapp.matter.coding import CALL, NOTE, PRIVILEGED, SCOPE, TAG, Coding
 from tarapp.matter.ledger import Ledger
 from tarapp.matter.matter import Matter
 from tarapp.matter.parcels import open_parcel
+from tarapp.matter.removal import finish_purges
 from tarapp.matter.withdrawn import erase_from_leads_matter
 from tarapp.store.connection import Store
 from tarapp.store.events import save_events
@@ -60,6 +61,8 @@ def rebuild(backup: Path, path: Path, passphrase: str | None = None) -> Matter:
         save_events(store, events)
     finally:
         store.close()
+    with Matter.open(path, passphrase) as matter:
+        finish_purges(matter)  # now, or an import that was purged and then made again would be erased again
     return Matter.open(path, passphrase)
 
 

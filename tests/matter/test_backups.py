@@ -12,11 +12,13 @@ from tarapp.matter.copies import copies_holding, full_copy
 from tarapp.matter.importing import import_sources
 from tarapp.matter.matter import Matter
 from tarapp.matter.passphrase import change_passphrase, opens
+from tarapp.matter.removal import plan_purge, purge
 from tarapp.matter.restoring import rebuild, restore
 from tarapp.matter.searching import find
 from tarapp.matter.validation.certificate import answer_scope
 from tarapp.matter.verifying import verify
 from tarapp.store import file, migrations
+from tarapp.store.parcels import Parcel
 
 SECRET = "correct horse"
 
@@ -217,3 +219,22 @@ def test_backups_that_were_unplugged_when_a_passphrase_was_added_are_encrypted_w
     with Matter.open(path, "correct horse") as matter:
         matter.part(Backups)
     assert {backup.read_bytes()[:4] for backup in disk.rglob("*.tarback")} == {b"TARP"}
+
+
+def test_a_purge_keeps_the_backup_of_lost_work_but_not_the_erased_note_in_it(tmp_path, add_mail):
+    path, old = tmp_path / "case.tarproj", tmp_path / "old.tarproj"
+    with Matter.create(path) as matter:
+        add_mail(matter, ["one", "two"])
+        marking.set_note(matter, 1, "marmalade")
+        finish(full_copy(matter, old))
+        matter.part(Backups)
+        matter.mark("call", [2], "responsive", how="read")
+    old.replace(path)
+    with Matter.open(path) as matter:
+        matter.part(Backups)
+        finish(purge(matter, plan_purge(matter, [1])))
+        [later] = [backup.path for backup in matter.part(Backups).listed() if backup.missing]
+        with Parcel(later) as parcel:
+            assert "marmalade" not in repr(parcel.events())
+        restore(matter, later)
+        assert matter.coding.call(2) == "responsive"
