@@ -123,6 +123,7 @@ def _choose(
 ) -> None:
     dialog = _file_dialog(parent, title, kinds)
     dialog.setFileMode(mode)
+    dialog.setOption(QFileDialog.Option.ShowDirsOnly, mode is QFileDialog.FileMode.Directory)
     dialog.filesSelected.connect(lambda chosen: action([Path(name) for name in chosen]))
     dialog.open()
 

@@ -31,7 +31,7 @@ _COLUMNS = {
     "call": ("Call", 4.4),
     "score": ("Score", 5.8),
     "title": ("Subject or name", 21.6),
-    "date": ("Date", 11),
+    "date": ("Date", 12.2),
     "sender": ("From", 24),
     "custodian": ("Custodian", 14),
     "id": ("Control number", 14),

@@ -2,11 +2,12 @@
 
 import time
 
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from tarapp.domain.jobs import Progress
 from tarapp.gui.tasks import RunningJob
-from tarapp.gui.widgets import button, label, row
+from tarapp.gui.widgets import OneLine, button, row
 
 
 def time_left(seconds: float) -> str:
@@ -22,15 +23,20 @@ class JobBar(QWidget):
         super().__init__()
         self._job = job
         self._stage: tuple[Progress, float] | None = None
-        self._text = label(job.title, "small")
+        self._text = OneLine(job.title, "small")
+        self._text.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self._bar = QProgressBar(maximum=0, textVisible=False)
-        self._bar.setFixedWidth(120)
+        self._bar.setFixedWidth(80)
         self._bar.setAccessibleName(job.title)
         self._cancel = button("Cancel", self._stop, role="link")
         self._cancel.setAccessibleName(f"Cancel: {job.title}")
-        self.setLayout(row(self._text, self._bar, self._cancel))
+        self.setLayout(row(self._text, self._bar, self._cancel, grow=self._text))
         job.progressed.connect(self._show)
         job.ended.connect(self.deleteLater)
+
+    def sizeHint(self) -> QSize:
+        """As wide as its words where there is room. Where there is not, they are shortened."""
+        return super().sizeHint() + QSize(self._text.sizeHint().width() + 4, 0)
 
     def _stop(self) -> None:
         self._job.cancel()
@@ -46,5 +52,6 @@ class JobBar(QWidget):
         known = progress.total > progress.done and done > 0 and elapsed > 1.5
         left = f", {time_left((progress.total - progress.done) * elapsed / done)}" if known else ""
         self._text.setText(f"{progress}{left}")
+        self.updateGeometry()
         self._bar.setMaximum(1000 if progress.total else 0)
         self._bar.setValue(min(1000, 1000 * progress.done // (progress.total or 1)))

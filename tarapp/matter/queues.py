@@ -27,10 +27,10 @@ class Served:
 
 def best(candidates: Mask, priority: NDArray[Any], count: int) -> Numbers:
     """The candidates of highest priority, in order. Ties go to the lower number."""
+    if count == 1 and candidates.any():  # a reviewer is waiting
+        return np.where(candidates, priority, -np.inf).argmax(keepdims=True)
     numbers = np.flatnonzero(candidates)
     ranks = -priority[numbers]
-    if count == 1 and len(numbers):
-        return numbers[[ranks.argmin()]]
     if count < len(numbers):
         kept = ranks <= np.partition(ranks, count - 1)[count - 1]
         numbers, ranks = numbers[kept], ranks[kept]

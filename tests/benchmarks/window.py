@@ -72,7 +72,7 @@ def main():
     learner = matter.part(Learner)
 
     def idle():
-        return not session.tasks.pending
+        return session.tasks.pending == len(session.tasks.jobs)  # threading goes on in the background for minutes
 
     session.tasks.write(lambda: set_request(matter, options.query))
     record("first ranking", timed(lambda: None, lambda: learner.ranking and learner.ranking.model and idle()))

@@ -92,7 +92,7 @@ class ReviewStep(View):
             ("Write a note", "E", coding.note.setFocus),
             ("Undo", "Ctrl+Z", desk.undo),
             ("Go back", "B", desk.back),
-            ("Return to the queue", "Q", desk.return_to_queue),
+            ("Return to the queue", "Q", self._return_to_queue),
             ("Search the list", "/", browser.start_search),
             ("Review this list", "Shift+R", browser.review_list),
             ("Code in bulk…", "Ctrl+B", browser.code_in_bulk),
@@ -166,6 +166,12 @@ class ReviewStep(View):
                 "Cannot be decided",
                 partial(self._call, Call.UNDECIDED),
             )
+
+    def _return_to_queue(self) -> None:
+        if self._empty.go_on.isVisible():
+            self._empty.go_on.click()
+        else:
+            self.desk.return_to_queue()
 
     def _choose(self, queue: Queue) -> None:
         self.desk.choose(queue)

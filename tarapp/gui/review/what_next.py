@@ -15,6 +15,7 @@ class WhatNext(EmptyState):
         self.go_on = button("", lambda: self._step(), role="primary")
         self.return_to_review = button("Return to the review", lambda: session.review(Queue(session.matter)))
         super().__init__("", "", self.go_on, self.return_to_review)
+        self.go_on.setAutoDefault(True)  # so that Enter presses it
         self.go_on.hide()
         self.return_to_review.hide()
 
