@@ -28,7 +28,7 @@ class Served:
 def best(candidates: Mask, priority: NDArray[Any], count: int) -> Numbers:
     """The candidates of highest priority, in order. Ties go to the lower number."""
     if count == 1 and candidates.any():  # a reviewer is waiting
-        return np.where(candidates, priority, -np.inf).argmax(keepdims=True)
+        return np.array([np.where(candidates, priority, -np.inf).argmax()])
     numbers = np.flatnonzero(candidates)
     ranks = -priority[numbers]
     if count < len(numbers):

@@ -168,8 +168,8 @@ class ReviewStep(View):
             )
 
     def _return_to_queue(self) -> None:
-        if self._empty.go_on.isVisible():
-            self._empty.go_on.click()
+        if self.what_next.go_on.isVisible():
+            self.what_next.go_on.click()
         else:
             self.desk.return_to_queue()
 
@@ -228,3 +228,5 @@ class ReviewStep(View):
     def _show_empty(self) -> None:
         self.what_next.advise()
         self._middle.setCurrentWidget(self.what_next)
+        if self.focusWidget() not in (self.browser.search, self.browser.list):
+            self.what_next.go_on.setFocus()
