@@ -58,7 +58,8 @@ class Register:
 
     def lapsed(self, mark: Event) -> bool:
         """A Not responsive call answers only the request that its reviewer knew, however late it is merged."""
-        return mark.payload.get("widenings", 0) < self.widenings and mark.payload["value"] == Call.NOT_RESPONSIVE
+        known: int = mark.payload.get("widenings", 0)
+        return known < self.widenings and bool(mark.payload["value"] == Call.NOT_RESPONSIVE)
 
     def _standing(self, history: tuple[Event, ...]) -> list[Event]:
         return [mark for mark in standing(history, self._undone) if not self.lapsed(mark)]
