@@ -23,6 +23,7 @@ from tarapp.loadfile.layout import Layout, find_layouts, is_load_file
 from tarapp.matter.collecting import SOURCES
 from tarapp.matter.intake import Intake
 from tarapp.matter.matter import SUFFIX, Matter
+from tarapp.matter.removal import finish_purges
 from tarapp.matter.revising import overlay, unlock
 from tarapp.store.documents import with_source_ids
 from tarapp.store.intake import in_bulk
@@ -162,6 +163,7 @@ def _intake(matter: Matter, passwords: Sequence[str], custodian: str | None = No
         turn.release()
         matter.documents_changed()
         matter.announce(SOURCES)
+        finish_purges(matter)
 
 
 def _turn(_: Matter) -> Lock:

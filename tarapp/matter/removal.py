@@ -8,7 +8,7 @@ import numpy as np
 from tarapp.domain.arrays import Numbers
 from tarapp.domain.documents import control_number
 from tarapp.domain.errors import TarappError
-from tarapp.domain.events import Event
+from tarapp.domain.events import Event, Payload
 from tarapp.domain.items import Source
 from tarapp.domain.jobs import Job, Progress
 from tarapp.domain.redactions import Redaction
@@ -152,8 +152,14 @@ def _quoting(matter: Matter, keys: set[str], source: Source | None) -> list[Even
 
 
 def unfinished_purges(matter: Matter) -> list[Event]:
-    done = matter.setting(_FINISHED, [])
-    return [] if matter.assigned_to else [event for event in matter.ledger.of_kind(PURGED) if event.hash not in done]
+    done, catalogue = matter.setting(_FINISHED, []), matter.catalogue
+
+    def came_back(facts: Payload) -> bool:
+        """A matter that was rebuilt from a backup has the tombstone before it has the document."""
+        return "source" not in facts and bool(catalogue.present[catalogue.numbers_of(facts["documents"])].any())
+
+    tombstones = () if matter.assigned_to else matter.ledger.of_kind(PURGED)
+    return [event for event in tombstones if event.hash not in done or came_back(event.payload)]
 
 
 def finish_purges(matter: Matter) -> None:

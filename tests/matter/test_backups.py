@@ -113,6 +113,17 @@ def test_a_destroyed_matter_is_rebuilt_from_a_backup_and_its_sources(path, write
         assert finish(verify(matter)).ok
 
 
+def test_a_purged_document_does_not_come_back_when_the_matter_is_rebuilt(matter, write_mail, tmp_path):
+    mail = write_mail([{"subject": "zanzibar"}, "stays"])
+    finish(import_sources(matter, [mail], "Ann"))
+    finish(purge(matter, plan_purge(matter, [1])))
+    with rebuild(matter.part(Backups).make(), tmp_path / "rebuilt.tarproj") as rebuilt:
+        finish(import_sources(rebuilt, [mail], "Ann"))
+        assert rebuilt.catalogue.present.tolist() == [False, False, True]
+        assert finish(verify(rebuilt)).ok
+    assert b"zanzibar" not in rebuilt.path.read_bytes()
+
+
 def test_calls_that_a_wider_request_withdrew_cannot_be_put_back(matter, add_mail):
     add_mail(matter, ["one"])
     code(matter, 1, "not-responsive")
