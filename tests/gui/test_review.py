@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QLineEdit, QPl
 from tarapp.gui.review.bulk import BulkCoding
 from tarapp.gui.welcome import NewMatter
 from tarapp.gui.workspace import STEPS
-from tarapp.matter.learning import Learner
+from tarapp.matter.learning import Learner, set_request
 
 TURBINES = ["The turbine blade cracked in test", "Warranty claim for the cracked blade", "Blade coating failed again"]
 OTHER = ["Lunch on Friday at noon", "Parking passes are ready", "Please approve my holiday", "The printer is jammed"]
@@ -52,6 +52,7 @@ def test_from_a_new_matter_to_export_and_back(user, tmp_path, write_mail):
     user.dialog().findChild(QPlainTextEdit).setPlainText("All documents about cracked turbine blades")
     user.confirm()
     ranked(user)
+    user.press("Q")
 
     made = {}
     for _ in range(50):
@@ -83,6 +84,20 @@ def test_two_keys_before_the_next_document_make_one_call(user, matter, review):
     review.coding.no.click()
     user.settle()
     assert (matter.coding.responsive.sum(), matter.coding.not_responsive.sum()) == (2, 0)
+
+
+@pytest.mark.parametrize(("glance", "changes"), [(600, True), (0, False)])
+def test_a_new_request_changes_the_document_only_if_the_ranking_comes_at_once(
+    user, matter, review, monkeypatch, glance, changes
+):
+    monkeypatch.setattr("tarapp.gui.review.desk._GLANCE", glance)
+    user.window.session.open_document(1)
+    ranked(user)
+    set_request(matter, "cracked turbine blades")
+    user.qtbot.waitUntil(
+        lambda: shown(review) != 1 or "Press Q" in user.window.statusBar().currentMessage(), timeout=60_000
+    )
+    assert (shown(review) != 1) == changes
 
 
 def test_undo_and_going_back(user, matter, review):

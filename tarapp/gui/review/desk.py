@@ -19,6 +19,7 @@ from tarapp.matter.queues import Queue, Served
 from tarapp.matter.reading import Reading, read
 from tarapp.matter.review import Review
 
+_GLANCE = 2  # seconds
 _LONGEST_READ = 600  # seconds; past it the reviewer was probably away, and their pace must not suffer
 
 
@@ -37,7 +38,7 @@ class Desk(QObject):
         self._moves = 0
         self._shown_at = 0.0
         self._behind: deque[int] = deque(maxlen=500)
-        self._awaits_ranking = False
+        self._reworded_at = 0.0
         session.changed.connect(self._changed)
         session.closing.connect(self._remember_place)
 
@@ -69,7 +70,7 @@ class Desk(QObject):
 
         if not following:
             self.following = None
-        self._awaits_ranking = False
+        self._reworded_at = 0.0
         self._move(code)
 
     def open(self, number: int, following: Callable[[int], int | None] | None = None) -> None:
@@ -78,12 +79,12 @@ class Desk(QObject):
                 self.review.choose(Queue(self._matter))
             return self.review.open(number)
 
-        self.following, self._awaits_ranking = following, False
+        self.following, self._reworded_at = following, 0.0
         if self.busy or not self.served or self.served.number != number or self.review.queue.blind:
             self._move(serve)
 
     def return_to_queue(self) -> None:
-        self.following = None
+        self.following, self._reworded_at = None, 0.0
         self._move(self.review.serve)
 
     def back(self) -> None:
@@ -151,7 +152,8 @@ class Desk(QObject):
         self.turned.emit()
 
     def _changed(self, changes: set[str]) -> None:
-        self._awaits_ranking |= REQUEST in changes
+        if REQUEST in changes:
+            self._reworded_at = time.monotonic()
         if self.busy:
             return
         served, coding = self.served, self._matter.coding
@@ -161,11 +163,14 @@ class Desk(QObject):
         elif not coding.visible[served.number]:
             self._behind.clear()
             self._move(self.review.serve, leaves_trail=False)
-        elif self._awaits_ranking and RANKING in changes and not self._matter.part(Learner).busy:
-            # The reviewer has just reworded the request, and expects to see what it finds.
-            self._awaits_ranking = False
-            if not self.review.blind:
+        elif self._reworded_at and RANKING in changes and not self._matter.part(Learner).busy:
+            # Whoever rewords the request expects to see what it finds. But once they may have begun to read,
+            # the document must not change under their hand.
+            if time.monotonic() - self._reworded_at < _GLANCE and not self.review.blind:
                 self.return_to_queue()
+            else:
+                self._reworded_at = 0.0
+                self._session.say("The ranking now follows the request. Press Q for its first document.")
 
     def _remember_place(self) -> None:
         self._session.tasks.write(partial(remember_place, self._matter, self._session.document))
