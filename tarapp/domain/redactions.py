@@ -6,7 +6,8 @@ from typing import NamedTuple, TypeAlias
 
 from tarapp.domain.pages import Box, PageText
 
-REASONS = ("Attorney-client", "Work product", "Personal information", "Confidential", "Not responsive")
+PERSONAL = "Personal information"
+REASONS = ("Attorney-client", "Work product", PERSONAL, "Confidential", "Not responsive")
 REDACTED = "[Redacted]"
 # What can be redacted although no page shows it. HIDDEN stands for comments, tracked changes and the like.
 HIDDEN = "hidden"

@@ -13,8 +13,8 @@ from tarapp.gui.widgets import column, row
 
 # In the order of the work. Reference pages follow, by title.
 _FIRST = (
-    *("review", "collecting", "searching", "validation", "privilege", "redaction", "production", "teams", "backups"),
-    *("security", "demo", "lab"),
+    *("first-matter", "review", "collecting", "searching", "validation", "privilege", "redaction", "production"),
+    *("teams", "backups", "security", "demo", "lab"),
 )
 
 
@@ -96,7 +96,7 @@ class Manual(QDialog):
 
     def _show(self, *_: object) -> None:
         document = self.page.document()
-        text = re.sub(r"!\[[^]]*]\([^)]*\)", "", list(self._texts.values())[self.contents.currentRow()])
+        text = list(self._texts.values())[self.contents.currentRow()]
         document.setMarkdown(text, QTextDocument.MarkdownFeature.MarkdownDialectGitHub)
         _set_in_our_type(document)
         self.page.moveCursor(QTextCursor.MoveOperation.Start)
@@ -114,7 +114,8 @@ def _set_in_our_type(document: QTextDocument) -> None:
         elif block.blockFormat().hasProperty(QTextFormat.Property.BlockCodeFence):
             style.setBackground(theme().colour("raised"))
             style.setNonBreakableLines(False)
-        style.setLineHeight(120, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
+        is_picture = block.text() == "\N{OBJECT REPLACEMENT CHARACTER}"
+        style.setLineHeight(100 if is_picture else 120, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
         cursor.mergeBlockFormat(style)
         block = block.next()
     for table in document.rootFrame().childFrames():

@@ -108,7 +108,7 @@ def privilege_log(matter: Matter) -> Job[Log]:
         lines.append(Line(document.number, cells))
     lines.sort(key=lambda line: line.cells[0])
     faults = [(it, fault) for it, sent in history.items() if (fault := _fault(matter, protection, it, sent[-1]))]
-    faults += [(line.number, "It has no basis.") for line in lines if not line.basis]
+    faults += [(line.number, "Give the basis for withholding it.") for line in lines if not line.basis]
     withheld = int(np.count_nonzero(protection.withheld[numbers]))
     return Log(lines, withheld, len(lines) - withheld, sorted(faults))
 

@@ -44,7 +44,7 @@ def train(texts: Iterable[str], total: int) -> Job[Vectors]:
     work, done = sum(map(len, versions)), 0
     for codes in versions:
         for start in range(0, len(codes), _STEP):
-            yield Progress("Learning the matter's words", done, work)
+            yield Progress("Learning the matter's words", 100 * done // work, 100)
             step = codes[start : start + _STEP]
             first, last = np.interp([done, done := done + len(step)], [0, work], _RATES)
             sentences = list(_sentences(step, spelled))

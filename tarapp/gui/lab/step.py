@@ -43,8 +43,8 @@ class LabStep(View):
         )
         self.keywords.returnPressed.connect(self.run)
         self.seed = QSpinBox(maximum=9999)
-        self.seed.setAccessibleName("Split")
-        self.seed.setToolTip("Another number gives another split.")
+        self.seed.setAccessibleName("Shuffle")
+        self.seed.setToolTip("Another number sets other documents aside for the test.")
         self.start = button("Compare classifiers", self.run, "flask", "primary")
         self.stop = button("Cancel", self.cancel, "x")
         self._export = button("Export table…", self.export, "download-simple")
@@ -57,7 +57,7 @@ class LabStep(View):
         self._pages.addWidget(
             holder(column(self.notice, self.warning, self.tabs, self._split, spacing=6, grow=self.tabs))
         )
-        tools = label("Keywords"), self.keywords, label("Split"), self.seed, self.start, self.stop, self._export
+        tools = label("Keywords"), self.keywords, label("Shuffle"), self.seed, self.start, self.stop, self._export
         top = row(label("Lab   ", "title"), *tools, grow=self.keywords)
         self.setLayout(column(top, self._pages, margin=12, grow=self._pages))
         self._arrived.connect(self._show, Qt.ConnectionType.QueuedConnection)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QModelIndex
-from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QLineEdit, QSizePolicy, QWidget
 
 from tarapp.domain.arrays import Mask
 from tarapp.domain.errors import TarappError
@@ -44,6 +44,7 @@ class FindingsPanel(QWidget):
         self._details.hide()
         self._filler = QWidget()
         self.setLayout(column(self.verdict, self._details, self._filler, grow=self._details))
+        self._filler.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
 
     def outdate(self) -> None:
         """The list stays, to work through."""

@@ -38,11 +38,15 @@ class PrivilegePage(View):
         self.figures = [Figure(session, name) for name in _FIGURES]
         self.table = Rows("Privilege list", ("Name", "Kind", "Documents"), (0, 14, 14))
         self.table.activated.connect(self._list)
+        self._read = button("Read the queue", self.review, "book-open", "primary")
+        self._begin = button("List the attorneys…", self.add, "plus", "primary")
+        self._begin.hide()
         queue = section(
             "Possibly privileged documents",
             "The list below finds documents that name a lawyer, and a second model learns from your privilege calls. "
-            "A production stops until each one is coded privileged or cleared.",
-            row(*self.figures, None, button("Read the queue", self.review, "book-open", "primary"), spacing=28),
+            "A production stops until each one is coded privileged or cleared. The queue leaves out those that were "
+            "read and are in no responsive family.",
+            row(*self.figures, None, self._begin, self._read, spacing=28),
         )
         names = section(
             "Attorneys, firms and domains",
@@ -68,6 +72,9 @@ class PrivilegePage(View):
         self.table.fill([(entry.text, entry.role.capitalize(), count) for entry, count in loaded[0].items()])
         for figure, documents in zip(self.figures, loaded[1], strict=True):
             figure.show_documents(documents)
+        unstarted = not self._entries and not loaded[1][0].any()
+        self._begin.setVisible(unstarted)
+        self._read.setVisible(not unstarted)
 
     def review(self) -> None:
         self.session.review(PrivilegeQueue(self.matter))

@@ -18,12 +18,14 @@ from tarapp.gui.produce.findings import FindingsPanel
 from tarapp.gui.produce.parts import LEGENDS, Figure, counted, page, section, suggesting
 from tarapp.gui.produce.profile_dialog import ProfileDialog
 from tarapp.gui.session import Session
+from tarapp.gui.tasks import RunningJob
 from tarapp.gui.view import View
 from tarapp.gui.widgets import button, column, holder, label, row, scrolling
 from tarapp.matter.bates import PRODUCED, volumes
 from tarapp.matter.coding import CALL, CULLED, TAG
 from tarapp.matter.field_profiles import PROFILE, profile_named, profiles
 from tarapp.matter.marking import ISSUE_TAG, tag_names
+from tarapp.matter.privilege import SCREEN, screen_entries
 from tarapp.matter.production import produce
 from tarapp.matter.production_checks import Finding, Stopped, checking
 from tarapp.matter.production_plan import Choice, Plan, Specification, planning
@@ -50,11 +52,12 @@ def _offer(box: QComboBox, choices: list[str]) -> None:
 
 
 class ProductionPage(View):
-    watches = PROTECTING | {CALL, TAG, ISSUE_TAG, CULLED, PRODUCED, PROFILE}
+    watches = PROTECTING | {CALL, TAG, ISSUE_TAG, CULLED, PRODUCED, PROFILE, SCREEN}
 
     def __init__(self, session: Session, edit: Callable[[int], object], give_legend: Callable[[], object]):
         super().__init__(session)
         self._options = Specification("")  # those behind "More options"
+        self._producing: RunningJob | None = None
         self._typing = QTimer(self, singleShot=True, interval=300)
         self._typing.timeout.connect(self._plan)
         session.closing.connect(self._typing.stop)
@@ -64,6 +67,7 @@ class ProductionPage(View):
         self.query, self.prefix = QLineEdit(placeholderText="Any"), QLineEdit(placeholderText="Such as ABC")
         self.by_score, self.cutoff = QCheckBox("Add uncoded ones that score at least"), QDoubleSpinBox()
         self.measured = QCheckBox("Add uncoded ones above the cutoff recorded in Validate")
+        self.prefix.returnPressed.connect(self.start)
         self.cutoff.setAccessibleName("Cutoff")
         self.cutoff.setRange(0, 1)
         self.cutoff.setDecimals(3)
@@ -160,6 +164,8 @@ class ProductionPage(View):
         )
         said = [first if going.any() else "No document that is still to be produced meets these conditions."]
         said += [f"Earlier volumes hold {counted(plan.before)} more."] * bool(plan.before)
+        if not screen_entries(self.matter):
+            said.append("The privilege list is empty, so no attorney’s name is looked for.")
         if not find_office():
             said.append("LibreOffice is not installed, so Office files go natively.")
         self.summary.setText(" ".join(said))
@@ -181,9 +187,15 @@ class ProductionPage(View):
 
     def start(self) -> None:
         def run(specification: Specification, folder: Path) -> None:
-            self.session.tasks.run("Producing", produce(self.matter, specification, folder), self._done, self._stopped)
+            job = produce(self.matter, specification, folder)
+            self._producing = self.session.tasks.run("Producing", job, self._done, self._stopped)
 
-        choose_folder(self.session.window, "Where to put the volume", partial(run, self.specification()))
+        if self._producing in self.session.tasks.jobs:
+            self.session.say("A volume is already being written.")
+        elif not self.prefix.text():
+            self.session.say("Give a Bates prefix first.")
+        else:
+            choose_folder(self.session.window, "Where to put the volume", partial(run, self.specification()))
 
     def _stopped(self, error: Exception) -> None:
         if isinstance(error, Stopped):

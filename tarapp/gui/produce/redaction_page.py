@@ -12,6 +12,7 @@ from tarapp.domain.arrays import Mask
 from tarapp.domain.documents import control_number
 from tarapp.domain.events import Event
 from tarapp.domain.jobs import Job
+from tarapp.domain.redactions import PERSONAL, REASONS
 from tarapp.gui.collect.lists import Index
 from tarapp.gui.dialogs import form, inform
 from tarapp.gui.produce.parts import Figure, Rows, counted, page, reasons, section
@@ -93,6 +94,7 @@ class RedactionPage(View):
         self.status, self.apply = label("", "secondary"), button("Redact the ticked hits", self.redact, role="primary")
         self._undo = button("Undo", self.undo, role="link")
         self._made: list[Event] = []
+        self._suggested = self.reason.currentText()
         for signal in (self.model.modelReset, self.model.dataChanged):
             signal.connect(self._count)
         where = row(self.scope, self.query, button("Find hits", self.find_hits, "magnifying-glass"), grow=self.query)
@@ -133,6 +135,9 @@ class RedactionPage(View):
         patterns = [name for name, box in self.patterns.items() if box.isChecked()]
         job = partial(self._finding, terms, patterns, bool(self.scope.currentIndex()), self.query.text().strip())
         self.session.tasks.run("Looking for hits", job(), self._found)
+        if self.reason.currentText() == self._suggested:  # a phone number must not claim privilege by default
+            self._suggested = PERSONAL if patterns and not terms else REASONS[0]
+            self.reason.setCurrentText(self._suggested)
 
     def _finding(self, terms: list[str], patterns: list[str], everywhere: bool, query: str) -> Job[list[Hit]]:
         coding = self.matter.coding

@@ -62,7 +62,7 @@ class ProduceTabs(QTabWidget):
 
     @cached_property
     def volumes(self) -> VolumesPage:
-        return self._placed("volumes", VolumesPage(self.session))
+        return self._placed("volumes", VolumesPage(self.session, self.set_up_volume))
 
     @cached_property
     def log(self) -> LogPage:
@@ -75,6 +75,15 @@ class ProduceTabs(QTabWidget):
     def go(self, page: QWidget) -> None:
         self.setCurrentIndex(self.indexOf(page.parentWidget() or page))
         self.session.go("Produce")
+
+    def add_attorneys(self) -> None:
+        self.go(self.privilege)
+        self.privilege.add()
+
+    def set_up_volume(self) -> ProductionPage:
+        self.go(self.production)
+        self.production.prefix.setFocus()
+        return self.production
 
     def give_legend(self, number: int | None = None) -> None:
         legend, picker = suggesting("Legend", LEGENDS), DocumentPicker()

@@ -12,7 +12,7 @@ from tarapp.gui.dialogs import Dialog, choose_folder, form, inform
 from tarapp.gui.produce.parts import DocumentPicker, Rows, counted, page, section
 from tarapp.gui.session import Session
 from tarapp.gui.view import View
-from tarapp.gui.widgets import EmptyState, button, holder, label, row
+from tarapp.gui.widgets import EmptyState, Slot, button, holder, label, row
 from tarapp.matter.bates import CLAWED_BACK, PRODUCED, Volume, bates_of, volumes
 from tarapp.matter.clawback import Clawback, claw_back, lift
 from tarapp.matter.matter import DOCUMENTS
@@ -25,7 +25,7 @@ _SHOWN = 12
 class VolumesPage(View):
     watches = frozenset({PRODUCED, CLAWED_BACK, DOCUMENTS})
 
-    def __init__(self, session: Session):
+    def __init__(self, session: Session, set_up: Slot):
         super().__init__(session)
         self._volumes: list[Volume] = []
         self._clawed: list[int] = []
@@ -50,7 +50,8 @@ class VolumesPage(View):
             grow=self.clawed,
         )
         self._pages = QStackedWidget()
-        self._pages.addWidget(EmptyState("Nothing has been produced yet", "Set up the first volume under New volume."))
+        begin = button("Set up the first volume", set_up, role="primary")
+        self._pages.addWidget(EmptyState("Nothing has been produced yet", "Each volume will be listed here.", begin))
         self._pages.addWidget(holder(page(sent, back)))
         self.setLayout(row(self._pages))
 

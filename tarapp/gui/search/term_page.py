@@ -4,6 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QSplitter, QStackedWidget
 
 from tarapp.domain.arrays import Mask
@@ -35,6 +36,7 @@ class TermPage(View):
         self.terms = QPlainTextEdit(self.matter.setting(_TERMS, ""), tabChangesFocus=True)
         self.terms.setAccessibleName("Terms")
         self.terms.setPlaceholderText("price W/5 cap*\n“round trip” OR wash trad*\nfrom:lay AND california")
+        QShortcut(QKeySequence("Ctrl+Return"), self, self.count)
         self.with_culled = QCheckBox("Search culled documents too")
         actions = row(button("Count hits", self.count, role="primary"), button("Open a list…", self._open_list), None)
         left = column(label("Terms, one to a line", "section"), self.terms, self.with_culled, actions, grow=self.terms)
@@ -129,7 +131,7 @@ class TermPage(View):
         clear(self._figures)
         self._figure("Searched", report.searched)
         self._figure("With a hit", hit)
-        self._figure("With families", catalogue.with_families(hit) & catalogue.fit(report.searched))
+        self._figure("With family", catalogue.with_families(hit) & catalogue.fit(report.searched))
         self._figure("Unsearchable", report.unsearchable)
         if coded:
             self._figure("Responsive, but no hit", report.missed)

@@ -51,7 +51,8 @@ class WordsPage(View):
         super().__init__(session)
         self.found: Related | None = None
         self._job: RunningJob | None = None
-        self._begun = False
+        self._learning: RunningJob | None = None
+        self._awaited: str | None = None  # the question that waits for the learning to end
         self.question = QLineEdit(clearButtonEnabled=True)
         self.question.setAccessibleName("A word, a search, an analogy or a sum")
         self.question.setPlaceholderText("A word or a search;  gas is to pipeline as power is to ?;  price + cap - gas")
@@ -113,9 +114,8 @@ class WordsPage(View):
                 label("No term yet. Documents that use an accepted term come sooner in Review.", "small")
             )
         self._accepted.addStretch()
-        if not self._begun and self.matter.catalogue.has_text.any():
-            self._begun = True  # so that the wait is over, or shorter, by the time of the first question
-            self.session.tasks.run("Learning the matter's words", vectors(self.matter))
+        if not self._learning and self.matter.catalogue.has_text.any():
+            self._learn()  # so that the wait is over, or shorter, by the time of the first question
 
     def ask(self, question: str | None = None) -> None:
         if question is not None:
@@ -130,17 +130,28 @@ class WordsPage(View):
             self._say(
                 "Learning the matter's words", "The first time, this can take a few minutes. You can go on working."
             )
-        self._begun = True
-        # Training is a job of its own, so that a second question does not throw it away.
-        self.session.tasks.run("Learning the matter's words", vectors(self.matter), partial(self._suggest, question))
+        self._awaited = question
+        self._learn()
+
+    def _learn(self) -> None:
+        """A job of its own, so that a second question neither throws it away nor starts another."""
+        tasks = self.session.tasks
+        if self._learning not in tasks.jobs:
+            self._learning = tasks.run("Learning the matter's words", vectors(self.matter), self._suggest)
+            self._learning.ended.connect(self._own_up_if_cancelled)
+
+    def _own_up_if_cancelled(self) -> None:
+        if self._learning and self._learning.cancelled.is_set() and not self.found:
+            self._say("The learning was cancelled", "Choose Suggest to start it again.")
 
     def ask_term(self) -> None:
         ask_text(
             self, "Steer the ranking by a term", "A word or a phrase", lambda term: self._accept([steerable(term)])
         )
 
-    def _suggest(self, question: str, _: object) -> None:
-        if question == self.question.text():
+    def _suggest(self, _: object) -> None:
+        question, self._awaited = self._awaited, None
+        if question is not None:
             job = related(self.matter, question, mapped=True)
             self._job = self.session.tasks.run("Finding related words", job, self._show, self._refuse)
 

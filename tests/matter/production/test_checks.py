@@ -174,7 +174,7 @@ def test_the_log_is_filled_from_metadata_and_reconciles(case, tmp_path):
     case.withhold(memo)
     case.redact(patterns=["phone"], reason="Personal information")
     case.produce()
-    assert finish(privilege_log(case.matter)).discrepancies == [(memo, "It has no basis.")]
+    assert finish(privilege_log(case.matter)).discrepancies == [(memo, "Give the basis for withholding it.")]
     edit_entries(case.matter, [memo], "=Memo for counsel", "Work product")
     for name in ("log.csv", "log.xlsx", "log.pdf"):
         log = finish(export_log(case.matter, tmp_path / name))
