@@ -18,7 +18,7 @@ from tarapp.loadfile.deficiencies import DEFICIENCY_COLUMNS
 from tarapp.matter.collecting import TOTAL_COLUMNS, Account, Share, account, rename_custodian, total_row
 from tarapp.matter.culling import reverse_cull
 
-_WIDTHS = (0, 9.5, 10.5, 10, 10, 9, 9)
+_WIDTHS = (0, 8.5, 10, 9.5, 9.5, 8.5, 8.5)
 _SOURCES, _CUSTODIANS, PROBLEMS, _CULLS, DEFICIENCIES = range(5)
 
 

@@ -42,8 +42,9 @@ def _standing(matter: Matter) -> _Standing:
     facts, warning = sections.proof_facts(proof), certificate_warning(matter) if proof.goal.is_set else ""
     if proof.goal.is_set and not proof.certified and proof.tally.found:
         hours = pace_of(matter).hours(proof.remaining)
-        falls = "" if proof.drawn else ", and fewer as you find more"
-        facts.append(("Still to read", f"About {proof.remaining:,} documents ({hours:,} hours){falls}"))
+        work = f"About {plural(proof.remaining)}" + f" ({hours:,} hours)" * bool(hours)
+        # Until draws begin, nobody can say how much ranked reading comes first.
+        facts.append(("Still to read", work) if proof.drawn else ("To read once draws begin", work))
     if proof.unread_responsive and not proof.certified:
         warning = (
             f"{plural(proof.unread_responsive)} coded responsive without being read cannot count as found until read."

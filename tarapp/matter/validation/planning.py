@@ -143,6 +143,8 @@ def certificate_warning(matter: Matter) -> str:
     proof, (richness, source) = proof_of(matter), richness_of(matter)
     if proof.drawn:  # the forecast of documents still to read says it better
         return ""
+    if richness is None and proof.covered <= _DRAWS_FOR_EACH * 100:
+        return "In a collection this small, proving recall usually means reading much of it."
     if richness is None:
         return (
             f"The proof takes about {_DRAWS_FOR_EACH * 100:,} random documents if 1% are responsive, and more if fewer "

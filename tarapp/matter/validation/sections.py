@@ -87,10 +87,14 @@ def issued_rows(matter: Matter, proof: Proof) -> list[tuple[str, str, str, str]]
 def certificate_section(matter: Matter, proof: Proof) -> Iterator[Block]:
     tally, ledger = proof.tally, matter.ledger
     yield Heading("The recall certificate")
-    yield Paragraph(
+    drawing = (
         "Documents were drawn at random from all that nobody had read, and were mixed into the review unmarked, with "
-        "scores hidden. There is one tally for the matter: it cannot be reset, and no draw can be cancelled. Documents "
-        "coded in bulk, or culled after review began, count as unread and can be drawn."
+        "scores hidden."
+    )
+    yield Paragraph(
+        f"{drawing if ledger.of_kind(DRAWN) else 'No random draw has been made for the certificate.'} There is one "
+        "tally for the matter: it cannot be reset, and no draw can be cancelled. Documents coded in bulk, or culled "
+        "after review began, count as unread and can be drawn."
     )
     if words := argument(proof):
         yield Paragraph(words)
