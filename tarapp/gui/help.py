@@ -114,6 +114,9 @@ def _set_in_our_type(document: QTextDocument) -> None:
         elif block.blockFormat().hasProperty(QTextFormat.Property.BlockCodeFence):
             style.setBackground(theme().colour("raised"))
             style.setNonBreakableLines(False)
+        elif not cursor.currentTable() and not cursor.currentList():
+            style.setTopMargin(10)
+            style.setBottomMargin(10)
         is_picture = block.text() == "\N{OBJECT REPLACEMENT CHARACTER}"
         style.setLineHeight(100 if is_picture else 120, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
         cursor.mergeBlockFormat(style)

@@ -107,7 +107,7 @@ def _in_a_process(store: Store, build: Callable[..., Job[Arrays]], *arguments: o
     context = multiprocessing.get_context("spawn")
     inbox, outbox = context.Pipe(duplex=False)
     process = context.Process(target=_work, args=(outbox, store.path, store.key, build, *arguments), daemon=True)
-    heard: Any = Progress("Starting")
+    heard: Any = Progress("Getting ready to read the documents")
     with inbox:
         with outbox:
             process.start()

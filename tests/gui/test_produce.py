@@ -115,3 +115,15 @@ def test_sequestering_and_purging_the_document_on_screen(user, matter, add_mail)
         user.confirm()
         user.qtbot.waitUntil(lambda number=number: session.document != number)
     assert np.flatnonzero(matter.coding.visible).tolist() == [3]
+
+
+def test_a_pattern_claims_no_privilege_unless_that_reason_is_chosen(user, matter, add_mail):
+    add_mail(matter, ["Call 713-555-0100."])
+    page = user.open(matter, "Produce").tabs.redaction
+    page.patterns["phone"].setChecked(True)
+    page.find_hits()
+    assert page.reason.currentText() == "Personal information"
+    page.reason.setCurrentText("Confidential")
+    page.find_hits()
+    assert page.reason.currentText() == "Confidential"
+    user.settle()

@@ -116,9 +116,11 @@ def test_a_pasted_list_is_counted_and_exported(user, step, tmp_path):
 def test_a_suggestion_is_added_to_the_search_and_steers(user, step, matter, add_mail):
     add_mail(matter, ["The newslettr is late"])
     search(user, step, "newsletter")
-    step.results.words_wanted.emit("newsletter")
-    user.settle()
     words = step.words
+    step.results.words_wanted.emit("late")
+    step.results.words_wanted.emit("newsletter")
+    assert [job.title for job in user.window.session.tasks.jobs].count("Learning the matter's words") == 1
+    user.settle()
     words.table.selectRow([made.term for made in words.found.suggestions].index("newslettr"))
     words.adding.click()
     words.steering.click()

@@ -180,7 +180,7 @@ def proof_chart(matter: Matter) -> Chart:
         draws, bounds = [*draws, draws[-1]], [*bounds, proof.bound]
     reading = "The lower bound on recall, as each batch of random draws closed, and as it is now."
     series = [
-        Series("Recall proven", Shape.LINE, Tone.ACCENT, draws, bounds),
+        Series("Recall proven", Shape.POINTS if len(draws) == 1 else Shape.LINE, Tone.ACCENT, draws, bounds),
         Series(f"Target, {spelled(goal.target)}", Shape.GUIDE, Tone.INK, [0, end], [float(goal.target)] * 2),
     ]
     axes = Axis("Random draws", (0, end)), Axis("Recall at least", (0, 1), percent=True)

@@ -66,7 +66,7 @@ def summary_of(matter: Matter) -> Summary:
         reading = f"Only random draws from the unread documents can show what was missed.{abandoned}"
         return Summary("Not measured yet", reading, prompt(matter), offers=True)
     tally, reading = proof.tally, proof.reading
-    if tally.draws and tally.pile and not proof.hold:
+    if tally.draws and tally.most_missed < tally.pile and not proof.hold:
         reading += f" Elusion at most {percent_up(tally.most_missed / tally.pile, 2)}."
     if matter.part(Review).mixer.active:
         reading += " Scores are hidden while random draws are mixed in."
