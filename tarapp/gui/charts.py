@@ -187,10 +187,8 @@ class ChartView(QFrame):
         elif series.shape is Shape.POINTS:
             marks = [pg.ScatterPlotItem(x, y, size=8, symbol=self._marker(series)[0], brush=colour, pen=None)]
         else:
-            dashed = series.shape is Shape.GUIDE
-            pen = pg.mkPen(
-                colour, width=1 if dashed else 2, style=Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
-            )
+            width, style = (1, Qt.PenStyle.DashLine) if series.shape is Shape.GUIDE else (2, Qt.PenStyle.SolidLine)
+            pen = pg.mkPen(colour, width=width * self.devicePixelRatioF(), style=style)
             marks = [pg.PlotCurveItem(x, y, pen=pen, antialias=True, connect="finite")]
         if len(series.low):
             low, high = self._up(series.low), self._up(series.high)
@@ -199,7 +197,8 @@ class ChartView(QFrame):
                 marks.append(pg.FillBetweenItem(pg.PlotCurveItem(x, low), pg.PlotCurveItem(x, high), colour))
             else:
                 ink = theme().colour("text") if series.shape is Shape.BARS else colour
-                marks.append(pg.ErrorBarItem(x=x, y=y, top=high - y, bottom=y - low, pen=pg.mkPen(ink)))
+                pen = pg.mkPen(ink, width=self.devicePixelRatioF())
+                marks.append(pg.ErrorBarItem(x=x, y=y, top=high - y, bottom=y - low, pen=pen))
         return marks
 
     def _fit(self) -> None:

@@ -14,6 +14,7 @@ from tarapp.gui.widgets import Slot, button, caption, clear, column, label, row,
 from tarapp.matter import marking
 from tarapp.matter.coding import HOT, PRIVILEGED
 from tarapp.matter.learning import Learner
+from tarapp.matter.protection import redactions_of
 from tarapp.matter.queues import Opened, Served
 from tarapp.matter.review import Review
 
@@ -147,6 +148,8 @@ class CodingPanel(QWidget):
             state = f"{call.label} ({marks[-1].reviewer}{'' if coding.calls.read[served.number] else ', not read'})"
         else:
             state = "Reviewers disagree" if len(marks) > 1 else "Not yet coded"
+        if redactions_of(coding, served.number):
+            state += "  ·  redacted"
         # As the list shows it. After an undo, the score that was served comes from a model that saw the call.
         score = self._matter.part(Learner).scores(coding.catalogue)[served.number]
         return state if blind or isnan(score) else f"{state}  ·  score {score:.2f}"

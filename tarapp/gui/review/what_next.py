@@ -4,6 +4,7 @@ from functools import partial
 
 from tarapp.gui.session import Session
 from tarapp.gui.widgets import EmptyState, Slot, button
+from tarapp.matter.coding import PRIVILEGED
 from tarapp.matter.queues import STANDARD, Queue
 from tarapp.matter.review import Review
 
@@ -37,6 +38,8 @@ class WhatNext(EmptyState):
         finished = matter.part(Review).queue
         if finished.blind and not matter.assigned_to:
             return "This sample is finished", finished.when_empty, *validate
+        if finished.asks == PRIVILEGED and not matter.assigned_to:
+            return "This queue is finished", finished.when_empty, "Go to Produce", partial(session.go, "Produce")
         for queue in (kind(matter) for kind in STANDARD):
             if left := queue.remaining():
                 verb = f"Go on: {queue.title.lower()} ({left:,})"
