@@ -1,12 +1,14 @@
 """Learns from the calls so far, and scores every document. docs/learning.md describes the method."""
 
 import threading
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 from scipy.sparse import csr_matrix, hstack, vstack
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import LinearSVC
 
 from tarapp.domain.arrays import Mask, Numbers, Scores
@@ -29,6 +31,8 @@ _LEANING = 0.25  # unread responsive documents have lower margins than those tra
 _STEEPNESS = 3
 _SHORTLIST = 10_000
 _fitting = threading.Lock()  # liblinear has one random number generator for the whole process
+# A fit that stops at its limit of passes still ranks, and an attorney can do nothing about it.
+warnings.filterwarnings("ignore", category=ConvergenceWarning, module="sklearn.svm")
 
 
 @dataclass(frozen=True, eq=False)
