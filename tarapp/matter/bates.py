@@ -99,11 +99,6 @@ def bates_ranges(matter: Matter) -> Iterator[tuple[int, str, str]]:
 
 
 def find_each(matter: Matter, texts: Iterable[str]) -> Iterator[tuple[str, Numbers]]:
+    """The documents that hold a page with each Bates number, or with one that starts so if it ends in *."""
     known = volumes(matter)
     return ((text, volume.holding(text.strip().upper())) for text in texts for volume in known)
-
-
-def find_bates(matter: Matter, text: str) -> Numbers:
-    """The documents that hold a page with this Bates number, or with one that starts so if it ends in *."""
-    found = np.concatenate([np.zeros(0, np.int64), *(numbers for _, numbers in find_each(matter, [text]))])
-    return np.flatnonzero(matter.catalogue.mask(found) & matter.coding.visible)

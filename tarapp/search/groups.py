@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from tarapp.domain.arrays import Mask, Numbers
+from tarapp.domain.arrays import Numbers
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,14 +16,6 @@ class Groups:
         """A document's group, itself included."""
         known = number < len(self.leaders)
         return np.flatnonzero(self.leaders == self.leaders[number]) if known else np.array([number])
-
-    def touching(self, mask: Mask) -> Mask:
-        """These documents, and every other in their groups."""
-        leaders = np.r_[self.leaders, np.arange(len(self.leaders), len(mask))][: len(mask)]
-        touched = np.zeros(len(mask), bool)
-        touched[leaders[mask]] = True
-        found: Mask = touched[leaders]
-        return found
 
     @cached_property
     def sizes(self) -> Numbers:

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
-from tarapp.domain.charts import Tone
 from tarapp.domain.documents import Document
 from tarapp.domain.items import Kind
 from tarapp.domain.jobs import Job
@@ -148,9 +147,6 @@ class Viewer(QFrame):
         self.marks.set(colour, Layer(colour, highlighter) if highlighter else None)
         if colour == HIT:
             self._show_first_hit()
-
-    def set_highlights(self, layer: str, highlighter: Highlighter | None, tone: Tone) -> None:
-        self.marks.set(layer, Layer(tone.value, highlighter) if highlighter else None)
 
     @property
     def pane(self) -> Pane | None:

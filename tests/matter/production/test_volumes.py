@@ -11,7 +11,7 @@ from tarapp.domain.errors import TarappError
 from tarapp.domain.jobs import finish
 from tarapp.domain.productions import Format
 from tarapp.matter import printing, production
-from tarapp.matter.bates import bates_of, find_bates, volumes
+from tarapp.matter.bates import bates_of, volumes
 from tarapp.matter.clawback import claw_back
 from tarapp.matter.field_profiles import REQUIRED, Profile, save_profile
 from tarapp.matter.ids import resolve_ids
@@ -22,6 +22,7 @@ from tarapp.matter.pages import pages_of
 from tarapp.matter.production_checks import Concern
 from tarapp.matter.production_plan import Choice, Specification
 from tarapp.matter.protection import set_legend
+from tarapp.matter.searching import find
 from tarapp.matter.validation import cutoffs
 from tarapp.matter.volume_check import check_volume
 from tarapp.matter.volume_run import VolumeRun
@@ -97,11 +98,8 @@ def test_volumes_continue_and_know_what_went_before(case):
     made = case.produce(prefix="abc", digits=4)
     assert (made.volume, made.documents, made.first_bates) == ("VOL002", 1, "ABC0000004")
     assert bates_of(case.matter, first) == ["ABC0000001–ABC0000003"]
-    assert [find_bates(case.matter, text).tolist() for text in ("abc0000002", "ABC0000005", "ABC*")] == [
-        [1],
-        [],
-        [1, 2],
-    ]
+    found = [find(case.matter, f"bates:{text}") for text in ("abc0000002", "ABC0000005", "ABC*")]
+    assert [hits.nonzero()[0].tolist() for hits in found] == [[1], [], [1, 2]]
     assert resolve_ids(case.matter, ["ABC0000004"]) == [second]
 
 
