@@ -24,6 +24,7 @@ from tarapp.output.tables import as_typed
 _IDS = ("id", "control number", "source id", "document id", "doc id")
 _CALLS = {call.replace("-", ""): call for call in Call} | {"nonresponsive": Call.NOT_RESPONSIVE, "skipped": Call.SKIP}
 _ANSWERS = dict.fromkeys(("yes", "y", "true", "1"), True) | dict.fromkeys(("no", "n", "false", "0"), False)
+_WHOLE = re.compile(r"\d+\.0")
 T = TypeVar("T")
 
 
@@ -41,7 +42,13 @@ def read_calls(matter: Matter, path: Path) -> CallFile:
         raise TarappError(f"{path.name} needs the columns id and call. It has: {', '.join(table.columns)[:200]}.")
     cells = {row.line: ["" if at is None else as_typed(row.cells[at]) for at in places] for row in table.rows()}
     rows = {line: values for line, values in cells.items() if any(values[1:])}
-    numbers = match_ids(matter, [values[0] for values in rows.values()])
+    ids = [values[0] for values in rows.values()]
+    # Some programs write the id 12 as 12.0, and an import reads it as 12.
+    whole = {
+        f"{name}.0": number
+        for name, number in match_ids(matter, [name[:-2] for name in ids if _WHOLE.fullmatch(name)]).items()
+    }
+    numbers = whole | match_ids(matter, ids)
     given: dict[tuple[str, str, int], tuple[object, int]] = {}
     spellings: dict[str, str] = {}
     for line, (name, call, privileged, tags) in rows.items():

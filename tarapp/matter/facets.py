@@ -117,6 +117,7 @@ def _periods(matter: Matter, dated: Numbers) -> tuple[list[str], list[float]]:
     first, last = (np.datetime64((epoch + timedelta(seconds=end)).astimezone(zone).date()) for end in ends)
     days = int((last - first).astype(int))
     unit = "D" if days <= 62 else "M" if days <= 8 * 365 else "Y"
-    periods = np.arange(first.astype(f"M8[{unit}]"), last.astype(f"M8[{unit}]") + 2)
+    start, end = (int(day.astype(f"M8[{unit}]").astype(np.int64)) for day in (first, last))
+    periods = np.arange(start, end + 2).astype(f"M8[{unit}]")
     starts = [datetime.combine(day, time(), zone).timestamp() for day in periods.astype("M8[D]").tolist()]
     return [str(period) for period in periods[:-1]], starts

@@ -66,6 +66,13 @@ def test_an_id_of_two_documents_is_an_error(cli, path, code, tmp_path):
     assert "matches 2 documents" in code("id,call\nnote.txt,skip\n", fails=True)
 
 
+def test_an_id_that_a_spreadsheet_gave_a_decimal_point(cli, path, code, tmp_path):
+    (tmp_path / "rows.csv").write_text("id,text\n1001,price caps\n")
+    cli("import", path, tmp_path / "rows.csv")
+    assert code("id,call\n1001.0,responsive\n") == {"coded": 1}
+    assert cli("documents", path)[-1]["call"] == "responsive"
+
+
 def test_only_attested_calls_count_as_read(path, code):
     code("id,call\nDOC0000001,responsive\nDOC0000002,responsive\n")
     code("id,call\nDOC0000002,responsive\n", "--read")
