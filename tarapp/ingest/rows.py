@@ -16,6 +16,7 @@ from tarapp.loadfile.deficiencies import BatesRange, Deficiency, Fault, split_ba
 from tarapp.loadfile.fields import Field
 from tarapp.loadfile.layout import Layout
 from tarapp.loadfile.records import Row
+from tarapp.loadfile.table import plain_number
 from tarapp.loadfile.volume import Imaged, Volume, read_opticon
 
 _SHOWN_ELSEWHERE = {Field.TEXT, Field.FROM, Field.TO, Field.CC, Field.BCC, Field.SUBJECT, Field.CUSTODIAN}
@@ -74,8 +75,7 @@ class LoadFile:
 
     def _value(self, row: Row, field: Field) -> str:
         cell = row.cells[self._at[field]] if field in self._at else ""
-        # Some programs write the whole number 12 as 12.0.
-        return cell[:-2] if field in _NUMBERS and cell.endswith(".0") and cell[:-2].isdecimal() else cell
+        return plain_number(cell) if field in _NUMBERS else cell
 
     def _id(self, row: Row) -> str:
         return self._value(row, Field.ID) or self._value(row, Field.BEGIN_BATES) or f"{self.name}/{row.line}"

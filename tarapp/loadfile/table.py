@@ -21,6 +21,11 @@ def plain_name(column: str) -> str:
     return re.sub(r"[\W_]+", "", column).casefold()
 
 
+def plain_number(cell: str) -> str:
+    """Some programs write the whole number 12 as 12.0."""
+    return cell[:-2] if cell.endswith(".0") and cell[:-2].isdecimal() else cell
+
+
 @dataclass(frozen=True)
 class Table:
     path: Path

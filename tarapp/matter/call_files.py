@@ -12,7 +12,7 @@ import numpy as np
 from tarapp.domain.calls import Call, How
 from tarapp.domain.documents import control_number
 from tarapp.domain.errors import TarappError
-from tarapp.loadfile.table import read_table
+from tarapp.loadfile.table import plain_number, read_table
 from tarapp.matter.coding import CALL, PRIVILEGED, TAG
 from tarapp.matter.ids import match_ids
 from tarapp.matter.marking import mark_together, tag_name
@@ -24,7 +24,6 @@ from tarapp.output.tables import as_typed
 _IDS = ("id", "control number", "source id", "document id", "doc id")
 _CALLS = {call.replace("-", ""): call for call in Call} | {"nonresponsive": Call.NOT_RESPONSIVE, "skipped": Call.SKIP}
 _ANSWERS = dict.fromkeys(("yes", "y", "true", "1"), True) | dict.fromkeys(("no", "n", "false", "0"), False)
-_WHOLE = re.compile(r"\d+\.0")
 T = TypeVar("T")
 
 
@@ -43,12 +42,9 @@ def read_calls(matter: Matter, path: Path) -> CallFile:
     cells = {row.line: ["" if at is None else as_typed(row.cells[at]) for at in places] for row in table.rows()}
     rows = {line: values for line, values in cells.items() if any(values[1:])}
     ids = [values[0] for values in rows.values()]
-    # Some programs write the id 12 as 12.0, and an import reads it as 12.
-    whole = {
-        f"{name}.0": number
-        for name, number in match_ids(matter, [name[:-2] for name in ids if _WHOLE.fullmatch(name)]).items()
-    }
-    numbers = whole | match_ids(matter, ids)
+    written = {plain: name for name in ids if (plain := plain_number(name)) != name}
+    numbers = {written[plain]: number for plain, number in match_ids(matter, list(written)).items()}
+    numbers |= match_ids(matter, ids)
     given: dict[tuple[str, str, int], tuple[object, int]] = {}
     spellings: dict[str, str] = {}
     for line, (name, call, privileged, tags) in rows.items():

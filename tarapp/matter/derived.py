@@ -3,7 +3,7 @@
 import multiprocessing
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,14 +13,13 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from tarapp.domain.arrays import Mask, Numbers
+from tarapp.domain.arrays import Mask
 from tarapp.domain.errors import TarappError, explain
 from tarapp.domain.jobs import Job, Progress, finish
 from tarapp.matter.coding import SEQUESTERED
 from tarapp.matter.matter import DOCUMENTS, Matter
 from tarapp.store.caches import load_cache, save_cache
 from tarapp.store.connection import Store
-from tarapp.store.contents import load_texts
 from tarapp.store.index import edition
 
 DERIVED = "derived"  # announced when one becomes ready
@@ -88,11 +87,6 @@ class Derived(Generic[T]):
 
 def _stamp(matter: Matter, masks: list[Mask]) -> str:
     return " ".join(map(str, [edition(matter.store), len(masks[0]), *(crc32(np.packbits(m).data) for m in masks)]))
-
-
-def texts_of(store: Store, numbers: Numbers) -> Iterator[str]:
-    for start in range(0, len(numbers), 100):
-        yield from load_texts(store, numbers[start : start + 100])
 
 
 def as_array(text: str) -> NDArray[np.uint8]:

@@ -8,11 +8,12 @@ import numpy as np
 from tarapp.domain.arrays import Mask
 from tarapp.domain.jobs import Job
 from tarapp.domain.query import Phrase
-from tarapp.matter.derived import Arrays, Derived, texts_of
+from tarapp.matter.derived import Arrays, Derived
 from tarapp.matter.matter import Matter
 from tarapp.search.duplicates import find_duplicates
 from tarapp.search.groups import Groups
 from tarapp.store.connection import Store
+from tarapp.store.contents import texts_of
 from tarapp.store.index import Lookup, expression
 from tarapp.text.words import words
 

@@ -24,7 +24,7 @@ from tarapp.domain.events import UNDO, Event
 from tarapp.matter.coding import CULLED, SEQUESTERED, Coding
 from tarapp.matter.ledger import Ledger
 from tarapp.store.connection import Store
-from tarapp.store.contents import load_original, load_texts
+from tarapp.store.contents import load_original, load_texts, texts_of
 from tarapp.store.documents import load_catalogue, load_documents
 from tarapp.store.events import load_events, save_events
 from tarapp.store.settings import load_settings, save_setting
@@ -176,8 +176,7 @@ class Matter:
         return load_texts(self.store, [number])[0]
 
     def texts(self, numbers: Sequence[int] | Numbers) -> Iterator[str]:
-        for start in range(0, len(numbers), 100):
-            yield from load_texts(self.store, numbers[start : start + 100])
+        return texts_of(self.store, numbers)
 
     def original(self, document: Document) -> bytes:
         return load_original(self.store, document.original or "")

@@ -11,7 +11,7 @@ import numpy as np
 from tarapp.domain.arrays import Mask
 from tarapp.domain.errors import TarappError
 from tarapp.domain.jobs import Job, Progress
-from tarapp.matter.derived import Arrays, Derived, as_array, as_text, texts_of
+from tarapp.matter.derived import Arrays, Derived, as_array, as_text
 from tarapp.matter.learning import request_of
 from tarapp.matter.matter import Matter
 from tarapp.matter.searching import Finder
@@ -20,6 +20,7 @@ from tarapp.search.parser import parse
 from tarapp.search.suggestions import Suggestion, seeds_of_request, seeds_of_search, suggest, weigh_answers
 from tarapp.search.vectors import Vectors, arithmetic
 from tarapp.store.connection import Store
+from tarapp.store.contents import texts_of
 
 BACKGROUND = "background-reading"  # a setting: the folder, if there is one
 _MOST_BACKGROUND = 60_000_000  # characters

@@ -8,10 +8,11 @@ import numpy as np
 from tarapp.domain.arrays import Mask, Numbers
 from tarapp.domain.items import Kind
 from tarapp.domain.jobs import Job
-from tarapp.matter.derived import Arrays, Derived, texts_of
+from tarapp.matter.derived import Arrays, Derived
 from tarapp.matter.matter import Matter
 from tarapp.search.threads import Email, Threads, find_threads
 from tarapp.store.connection import Store
+from tarapp.store.contents import texts_of
 from tarapp.store.documents import load_catalogue
 from tarapp.store.facts import attachments, email_rows
 

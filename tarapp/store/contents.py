@@ -1,13 +1,14 @@
 """Each document's text and original, compressed."""
 
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from hashlib import sha256
 from itertools import groupby
 
 import orjson
 import zstandard
 
+from tarapp.domain.arrays import Numbers
 from tarapp.domain.errors import TarappError
 from tarapp.store.connection import Store
 
@@ -35,6 +36,12 @@ def load_texts(store: Store, numbers: Iterable[int]) -> list[str]:
     sql = "SELECT data FROM json_each(?) LEFT JOIN texts ON number = value ORDER BY json_each.key"
     rows = store.rows(sql, [as_json(numbers)])
     return [zstandard.decompress(data).decode() if data else "" for (data,) in rows]
+
+
+def texts_of(store: Store, numbers: Sequence[int] | Numbers) -> Iterator[str]:
+    """Any number of texts, with only a few in memory at once."""
+    for start in range(0, len(numbers), 100):
+        yield from load_texts(store, numbers[start : start + 100])
 
 
 def load_original(store: Store, digest: str) -> bytes:
