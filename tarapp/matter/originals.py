@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 
 from tarapp.domain.documents import Document
 from tarapp.domain.errors import TarappError
+from tarapp.domain.files import whole_or_nothing
 from tarapp.domain.items import Kind, Problem
 from tarapp.domain.jobs import Job, Progress
 from tarapp.matter.copies import enclosing_sequestered
 from tarapp.matter.matter import Matter
 from tarapp.matter.pages import passwords
 from tarapp.matter.reading import QUICK_MAIL
-from tarapp.output.tables import whole_or_nothing
 
 if TYPE_CHECKING:
     from tarapp.ingest.formatting import Formatted

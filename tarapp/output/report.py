@@ -7,8 +7,8 @@ from typing import Literal, TypeAlias
 
 from tarapp.domain.charts import Chart
 from tarapp.domain.errors import TarappError
+from tarapp.domain.files import whole_or_nothing
 from tarapp.domain.jobs import Job, finish
-from tarapp.output.tables import whole_or_nothing
 
 FILE_KINDS = "PDF (*.pdf);;Web page (*.html)"
 SUFFIXES = (".pdf", ".html", ".htm")

@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 
+from tarapp.domain.files import whole_or_nothing
+
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 
 
@@ -18,17 +20,6 @@ def as_text(cell: object) -> object:
 def as_typed(cell: str) -> str:
     """The reverse of `as_text`, for our own exports read back."""
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell, 1) else cell
-
-
-@contextmanager
-def whole_or_nothing(path: Path) -> Iterator[Path]:
-    """A place to write, which replaces `path` only if the writing ends well."""
-    unfinished = path.with_name(f"{path.name}.unfinished")
-    try:
-        yield unfinished
-        unfinished.replace(path)
-    finally:
-        unfinished.unlink(missing_ok=True)
 
 
 @contextmanager

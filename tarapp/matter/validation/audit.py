@@ -13,6 +13,7 @@ import orjson
 
 from tarapp.domain.errors import TarappError
 from tarapp.domain.events import UNDO, Event, Payload, chain_faults
+from tarapp.domain.files import whole_or_nothing
 from tarapp.domain.jobs import Job, Progress
 from tarapp.matter.coding import CALL, CULLED, HELD_OUT, SCOPE, SEQUESTERED, is_mark
 from tarapp.matter.matter import CREATED, Matter
@@ -29,7 +30,6 @@ from tarapp.matter.validation.ranked import prompts
 from tarapp.matter.validation.replica import Replica
 from tarapp.matter.validation.results import results_of
 from tarapp.matter.validation.samples import ENDED, LETTERS, NO, SAMPLE, SEEDED, YES, Purpose, Sample, samples_of
-from tarapp.output.tables import whole_or_nothing
 from tarapp.stats.intervals import Interval, percent_down
 
 FORMAT = "tarapp audit 1"
