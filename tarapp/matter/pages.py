@@ -1,11 +1,13 @@
 """The pages of a PDF or a scan in the matter, with what OCR read on them."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from tarapp.domain.documents import Document
 from tarapp.domain.items import Kind, Problem
 from tarapp.domain.pages import PageText
 from tarapp.matter.matter import Matter
+from tarapp.pages.apart import PagesApart
 from tarapp.pages.base import Pages
 from tarapp.pages.opening import open_pages
 from tarapp.store.contents import load_original
@@ -39,7 +41,7 @@ def page_files(matter: Matter, document: Document) -> tuple[bytes, ...]:
 
 def pages_of(matter: Matter, document: Document) -> Pages | None:
     for data in page_files(matter, document):
-        return _WithOcr(open_pages(data, passwords(matter)), matter, document.number)
+        return _WithOcr(PagesApart(partial(open_pages, data, passwords(matter))), matter, document.number)
     return None
 
 
@@ -52,9 +54,6 @@ class _WithOcr(Pages):
 
     def size(self, index: int) -> tuple[float, float]:
         return self._pages.size(index)
-
-    def resolution(self, index: int) -> float | None:
-        return self._pages.resolution(index)
 
     def _draw(self, index: int, width: int, height: int) -> "Image":
         return self._pages._draw(index, width, height)

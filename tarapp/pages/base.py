@@ -45,6 +45,10 @@ class Pages(ABC):
         """The dpi past which rendering shows nothing more, if there is one."""
         return None
 
+    def survey(self, index: int) -> tuple[str, float, bool] | None:
+        """What a PDF can tell without drawing the page."""
+        return None
+
     def render(self, index: int, dpi: float) -> "Image":
         """The page on white, in mode L or RGB. A huge page comes at a lower resolution, so read the image's size."""
         width, height = self.size(index)
