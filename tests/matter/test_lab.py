@@ -124,3 +124,11 @@ def test_the_command(mail, cli):
     assert [row["classifier"] for row in table] == list(NAMES)
     assert all(0 <= row[name] <= 1 for row in table for name in MEASURES)
     assert table[-1]["note"].startswith("Picked from the training documents")
+
+
+def test_a_thread_stays_on_one_side(matter, add_mail):
+    mails = [{"body": f"Note {at}", "message-id": f"<{at}@example.com>"} for at in range(24)]
+    add_mail(matter, mails + [{"body": f"Answer {at}", "references": f"<{at}@example.com>"} for at in range(24)])
+    code(matter, range(1, 49), how="imported")
+    split = finish(split_coded(matter))
+    assert not {*(split.training % 24)} & {*(split.test % 24)}

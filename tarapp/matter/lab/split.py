@@ -12,8 +12,10 @@ from tarapp.learn.lab_split import thirds
 from tarapp.matter.coding import HELD_OUT, Coding
 from tarapp.matter.matter import Matter
 from tarapp.matter.queues import AtRandom, Queue, Uncertain
+from tarapp.matter.threads import THREADS
 from tarapp.matter.validation.cutoffs import control_documents
 from tarapp.search.duplicates import find_duplicates
+from tarapp.search.groups import linked
 
 FEWEST = 6  # coded each way: two in each third
 _CHOSEN_BY_MODEL = (Queue.name, Uncertain.name, "family")
@@ -38,7 +40,7 @@ class Split:
         return (
             f"Trained on {len(self.training):,} coded documents ({self.training_responsive.sum():,} responsive), "
             f"tested on {tested} {len(self.test):,} ({self.responsive.sum():,} responsive). "
-            "Duplicates stay on one side."
+            f"Duplicates{'' if self.on_control_set else ' and threads'} stay on one side."
         )
 
 
@@ -65,22 +67,26 @@ def split_coded(matter: Matter, seed: int = 0) -> Job[Split]:
             raise TarappError(reason)
         coded, responsive, held_out = usable(coding), coding.responsive, coding.register(HELD_OUT).marked
         control = control_documents(matter)
-    groups = (yield from find_duplicates(len(coded), np.flatnonzero(coded), matter.texts)).leaders
+    numbers = np.flatnonzero(coded)
+    copies = (yield from find_duplicates(len(coded), numbers, matter.texts)).leaders
+    # Only the coded emails are threaded: the whole matter could take minutes.
+    threads = (yield from THREADS.build(matter.store, coded, coded))["leaders"]
+    groups = linked(len(coded), np.r_[numbers, numbers], np.r_[copies[numbers], threads[numbers]])
     test = np.flatnonzero(coded & control)
     if on_control_set := len(np.unique(responsive[test])) == 2:
-        training = np.flatnonzero(coded & ~held_out & ~np.isin(groups, groups[test]))
+        training = np.flatnonzero(coded & ~held_out & ~np.isin(copies, copies[test]))
         representative, standing = True, _OF_CONTROL_SET
     else:
         numbers = np.flatnonzero(coded & ~held_out)
         parts = thirds(responsive[numbers], groups[numbers], seed)
-        # A large group of duplicates lands in the first part, where it would be most of the test.
+        # A large group lands in the first part, where it would be most of the test.
         training, test = numbers[parts != 2], numbers[parts == 2]
         representative, standing = _of_coded(coding, numbers, test)
         if held_out.any():
             standing += " The control set is not used: it is unfinished, or its calls are all the same."
     if min(len(np.unique(responsive[side])) for side in (training, test)) < 2:
         raise TarappError(
-            "So many of the coded documents are duplicates of one another that they cannot be split with both calls "
+            "So many of the coded documents are duplicates or share a thread that they cannot be split with both calls "
             "on each side. Code some different documents, then try again."
         )
     folds = thirds(responsive[training], groups[training], seed)
