@@ -1,4 +1,5 @@
 import json
+import os
 import re
 from collections import Counter
 from dataclasses import replace
@@ -172,3 +173,12 @@ def test_any_fully_coded_matter_can_be_played(matter, add_mail, cli, tmp_path):
     (qrels := tmp_path / "qrels.tsv").write_text("a\tDOC0000007\nb\tDOC0000008\nb\tDOC0000009\n")
     assert "lists a, b" in cli("demo", matter.path, "--qrels", qrels, fails=True)
     assert cli("demo", matter.path, "--qrels", qrels, "--topic", "b")["responsive"] == 2
+
+
+def test_the_folder_of_a_killed_demo_is_swept_by_the_next(tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    for owner in (2**22 + 1, os.getpid()):
+        (tmp_path / f"tarapp-demo-{owner}-x").mkdir()
+    matter, _ = finish(demo_matter(size=200))
+    matter.close()
+    assert [path.name for path in tmp_path.glob("tarapp-demo-*")] == [f"tarapp-demo-{os.getpid()}-x"]

@@ -1,10 +1,12 @@
 """Makes the fictional matter: writes its mail, imports it as any other, and looks up its answers."""
 
+import os
 import shutil
 import tempfile
 from pathlib import Path
 
 import numpy as np
+import psutil
 
 from tarapp.domain.arrays import Mask
 from tarapp.domain.jobs import Job, Progress
@@ -23,7 +25,7 @@ NAME = "Fictional demo"
 def demo_matter(path: Path | None = None, size: int = FULL_SIZE) -> Job[tuple[Matter, Answers]]:
     """The mailboxes go in a folder beside it. With no path, both are temporary, and go when the matter is closed."""
     yield Progress("Writing the fictional company's mail")
-    folder = path.parent if path else Path(tempfile.mkdtemp(prefix="tarapp-demo-"))
+    folder = path.parent if path else _temporary_folder()
     matter = Matter.create(path or folder / f"{NAME}{SUFFIX}")
     if not path:
         _sweep_at_close(matter, folder)
@@ -39,6 +41,14 @@ def demo_matter(path: Path | None = None, size: int = FULL_SIZE) -> Job[tuple[Ma
         matter.close()
         raise
     return matter, Answers(case.title, case.background, case.request, responsive, case.keywords, fictional=True)
+
+
+def _temporary_folder() -> Path:
+    """It is named for this process, so that a later demo can tell which folders a killed one left."""
+    for folder in Path(tempfile.gettempdir()).glob("tarapp-demo-*-*"):
+        if (owner := folder.name.split("-")[2]).isdecimal() and not psutil.pid_exists(int(owner)):
+            shutil.rmtree(folder, ignore_errors=True)
+    return Path(tempfile.mkdtemp(prefix=f"tarapp-demo-{os.getpid()}-"))
 
 
 def _sweep_at_close(matter: Matter, folder: Path) -> None:
