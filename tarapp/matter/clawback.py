@@ -14,7 +14,7 @@ from tarapp.matter.coding import PRIVILEGED
 from tarapp.matter.families import ancestors
 from tarapp.matter.field_profiles import FIELDS, STANDARD, Profile, profiles
 from tarapp.matter.matter import Matter
-from tarapp.matter.removal import quoters
+from tarapp.matter.removal import quoters, with_copies
 from tarapp.matter.volume_files import volume_files
 from tarapp.matter.volume_run import volume_folder
 from tarapp.output.report import Block, Bullets, Heading, Paragraph, Report, Table
@@ -30,7 +30,7 @@ class Clawback:
     folder: Path
     replaced: Sequence[Produced]
     natives: Sequence[Produced]  # parents whose natives went out with a clawed-back document inside
-    quoting: Sequence[Produced]  # produced documents that quote one, to look at next
+    quoting: Sequence[Produced]  # their produced attachments, copies and quotations, to look at next
 
 
 def claw_back(matter: Matter, numbers: Iterable[int], folder: Path, privileged: bool = True) -> Job[Clawback]:
@@ -77,7 +77,8 @@ def _entries(matter: Matter, numbers: Iterable[int]) -> list[tuple[Volume, Produ
 
 def _quoting(matter: Matter, chosen: Sequence[int]) -> list[Produced]:
     clawed = matter.coding.register(CLAWED_BACK)
-    return [entry for _, entry in _entries(matter, quoters(matter, chosen)) if not clawed.value(entry.number)]
+    related = {*quoters(matter, chosen), *with_copies(matter, chosen)}
+    return [entry for _, entry in _entries(matter, related) if not clawed.value(entry.number)]
 
 
 def _notice(matter: Matter, name: str, replaced: Sequence[Produced], natives: Sequence[Produced]) -> Report:

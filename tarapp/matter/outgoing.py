@@ -31,7 +31,6 @@ class Outgoing:
     text: str = ""
     layout: TextSource | None = None
     redactions: Redactions = field(default_factory=Redactions)  # with boxes over hidden fields and names
-    passages: Sequence[str] = ()  # what the boxes cover
     embeds: bool = False  # it holds a document that is withheld or redacted
     native_is_safe: bool = False
 
@@ -99,4 +98,4 @@ def _redacted(matter: Matter, document: Document, redactions: Redactions, childr
     remains = Remains(boxed, pages)
     fields = {name: remains.field(name, value) for name, value in fields_of(document, matter.time_zone).items()}
     custodians = [REDACTED if remains.has_lost(name) else name for name in document.custodians]
-    return Outgoing(document, Treatment.REDACTED, custodians, fields, remains.text, None, boxed, remains.passages)
+    return Outgoing(document, Treatment.REDACTED, custodians, fields, remains.text, None, boxed)

@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from enum import StrEnum
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -76,12 +77,19 @@ class Entry(NamedTuple):
             phrases += [f'("{run[0]}" PRE/2 "{run[1]}")' for run in runs if len(run) == 2 and min(map(len, run)) > 1]
         return " OR ".join(phrases)
 
-    def names(self, person: str) -> bool:
-        said = words(person)
-        spaced = f" {' '.join(said)} "
-        if self.role is Role.ATTORNEY and any(len(run) == 2 and set(run) <= set(said) for run in self.spellings):
-            return True
-        return self.role is not Role.PHRASE and any(f" {' '.join(run)} " in spaced for run in self.spellings)
+
+def counsel_test(entries: Sequence[Entry]) -> Callable[[str], bool]:
+    """Tells whether a sender or a recipient is on the list."""
+    runs = [(entry.role, run) for entry in entries if entry.role is not Role.PHRASE for run in entry.spellings]
+    pairs = [set(run) for role, run in runs if role is Role.ATTORNEY and len(run) == 2]
+    phrases = [f" {' '.join(run)} " for _, run in runs]
+
+    @cache
+    def is_counsel(person: str) -> bool:
+        spaced = f" {' '.join(said := words(person))} "
+        return any(phrase in spaced for phrase in phrases) or any(pair.issubset(said) for pair in pairs)
+
+    return is_counsel
 
 
 def entry_of(text: str, role: Role | None = None) -> Entry:

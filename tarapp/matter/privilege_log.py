@@ -1,28 +1,33 @@
 """The log of what is withheld or redacted."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
 from tarapp.domain.arrays import Mask
+from tarapp.domain.counting import plural
 from tarapp.domain.documents import Document
 from tarapp.domain.errors import TarappError
 from tarapp.domain.items import Kind
 from tarapp.domain.jobs import Job, Progress
 from tarapp.domain.productions import Produced, Treatment
-from tarapp.domain.redactions import REASONS
+from tarapp.domain.redactions import REASONS, REDACTED
 from tarapp.matter.bates import CLAWED_BACK, volumes
 from tarapp.matter.matter import Matter
 from tarapp.matter.outgoing import remains_of
-from tarapp.matter.printing import fields_of
-from tarapp.matter.privilege import Entry, screen_entries
+from tarapp.matter.printing import MESSAGES, fields_of
+from tarapp.matter.privilege import counsel_test, screen_entries
 from tarapp.matter.protection import REDACTION, Protection, redactions_of
 from tarapp.matter.removal import LOG_ENTRY
 from tarapp.output.report import Paragraph, Report, Table, writing
 from tarapp.output.tables import write_csv, write_xlsx
+from tarapp.search.quotes import messages
+from tarapp.store.purging import parents
 
 LOGGED = "privilege-log"  # {"documents": those that were first given log numbers in this export, in order}
 BASES = ("Attorney-client privilege", "Work product", "Attorney-client privilege; work product", "Common interest")
@@ -32,6 +37,13 @@ COLUMNS = (
 )
 FILE_KINDS = "Excel workbook (*.xlsx);;CSV (*.csv);;PDF (*.pdf)"
 _AS_BASIS = {REASONS[0]: BASES[0]}
+_NOUNS = {
+    Kind.WORD: "Document",
+    Kind.PDF: "PDF document",
+    Kind.CALENDAR: "Calendar entry",
+    Kind.OTHER: "File",
+    **{kind: kind.label for kind in (Kind.SPREADSHEET, Kind.PRESENTATION, Kind.IMAGE, Kind.WEB_PAGE, Kind.CONTACT)},
+}
 
 
 @dataclass(frozen=True)
@@ -84,7 +96,7 @@ def _scope(matter: Matter, protection: Protection) -> Mask:
 
 
 def privilege_log(matter: Matter) -> Job[Log]:
-    protection, entries = Protection(matter), screen_entries(matter)
+    protection = Protection(matter)
     coding, scope = protection.coding, _scope(matter, protection)
     history: dict[int, list[Produced]] = {}
     for volume in volumes(matter):
@@ -99,12 +111,13 @@ def privilege_log(matter: Matter) -> Job[Log]:
     )
     keys = coding.catalogue.keys_of(numbers)
     places = {key: at for at, key in enumerate(dict.fromkeys([*_numbered(matter), *keys]), 1)}
-    lines = []
-    for done, document in enumerate(matter.documents(numbers)):
+    logged = {number: f"PRIV{places[key]:05}" for number, key in zip(numbers.tolist(), keys, strict=True)}
+    lines, describer = [], _Describer(matter, protection, logged)
+    for done, (document, text) in enumerate(zip(matter.documents(numbers), matter.texts(numbers), strict=True)):
         if not done % 100:
             yield Progress("Filling in the log", done, len(numbers))
         ranges = "; ".join(entry.range for entry in history.get(document.number, ()))
-        cells = f"PRIV{places[document.key]:05}", ranges or document.id, *_cells(matter, protection, document, entries)
+        cells = logged[document.number], ranges or document.id, *describer.cells(document, text)
         lines.append(Line(document.number, cells))
     lines.sort(key=lambda line: line.cells[0])
     faults = [(it, fault) for it, sent in history.items() if (fault := _fault(matter, protection, it, sent[-1]))]
@@ -137,43 +150,67 @@ def _fault(matter: Matter, protection: Protection, number: int, last: Produced) 
     return f"Its redactions have changed since it went out as {last.range}." if later else ""
 
 
-def _cells(matter: Matter, protection: Protection, document: Document, entries: Sequence[Entry]) -> tuple[str, ...]:
-    """Never the subject or the file name: either can be privileged itself."""
-    coding, number = protection.coding, document.number
-    if protection.sequestered[number]:
-        return "", "", "", "", "", "", "Sequestered document", "Sequestered", "Withheld"
-    fields = fields_of(document, matter.time_zone)
-    if redactions := redactions_of(coding, number):
-        remains = remains_of(matter, number, redactions)
-        printed = document.kind is Kind.EMAIL  # the log names a file's author, although no page does
-        fields |= {
-            name: remains.field(name, value)
-            for name, value in fields.items()
-            if printed or name in redactions.fields or remains.has_lost(value)
-        }
-    people = [_starred(fields[name], entries) for name in ("sender", "to", "cc", "bcc")]
-    counsel = any(cell.endswith("*") or "*;" in cell for cell in people)
-    kind = "PDF" if document.kind is Kind.PDF else document.kind.capitalize()
-    description = "Email" if document.kind is Kind.EMAIL else f"{kind} file"
-    description += " sent by counsel" if people[0].endswith("*") and document.kind is Kind.EMAIL else ""
-    if counsel and description == "Email":
-        description += " sent to counsel" if "*" in people[1] else " copied to counsel"
-    if document.parent:
-        description += " attached to another document"
-    basis = BASES[0] if counsel else ""
-    if protection.redacted[number]:
-        basis = "; ".join(_AS_BASIS.get(reason, reason) for reason in redactions.reasons)
-    treatment = "Redacted" if protection.redacted[number] else "Withheld"
-    if protection.withheld[number] and coding.register(CLAWED_BACK).value(number):
-        treatment = "Clawed back"
-    description = coding.register(LOG_ENTRY, "description").value(number) or description
-    basis = coding.register(LOG_ENTRY, "basis").value(number) or basis
-    return fields["date"][:10], kind, *people, description, basis, treatment
+class _Describer:
+    """Never from the subject, the file name or the words: any of them can be privileged itself."""
 
+    def __init__(self, matter: Matter, protection: Protection, logged: Mapping[int, str]):
+        self._matter, self._protection, self._logged = matter, protection, logged
+        self._is_counsel = counsel_test(screen_entries(matter))
+        self._attachments = Counter(parents(matter.store).values())
+        self._emails = protection.coding.catalogue.of_kind(Kind.EMAIL)
 
-def _starred(people: str, entries: Sequence[Entry]) -> str:
-    named = filter(None, map(str.strip, people.split(";")))
-    return "; ".join(person + "*" * any(entry.names(person) for entry in entries) for person in named)
+    def cells(self, document: Document, text: str) -> tuple[str, ...]:
+        """From the date onwards."""
+        protection, coding, number = self._protection, self._protection.coding, document.number
+        if protection.sequestered[number]:
+            return "", "", "", "", "", "", "Sequestered document", "Sequestered", "Withheld"
+        fields = self._fields(document)
+        people = [[*filter(None, map(str.strip, fields[name].split(";")))] for name in ("sender", "to", "cc", "bcc")]
+        basis, treatment = BASES[0] if any(map(self._is_counsel, chain(*people))) else "", "Withheld"
+        if redactions := protection.redactions.get(number):
+            basis, treatment = "; ".join(_AS_BASIS.get(reason, reason) for reason in redactions.reasons), "Redacted"
+        elif coding.register(CLAWED_BACK).value(number):
+            treatment = "Clawed back"
+        return (
+            REDACTED if REDACTED in fields["date"] else fields["date"][:10],
+            document.kind.label,
+            *("; ".join(person + "*" * self._is_counsel(person) for person in group) for group in people),
+            coding.register(LOG_ENTRY, "description").value(number) or self._description(document, text, people),
+            coding.register(LOG_ENTRY, "basis").value(number) or basis,
+            treatment,
+        )
+
+    def _fields(self, document: Document) -> dict[str, str]:
+        fields = fields_of(document, self._matter.time_zone)
+        if redactions := redactions_of(self._protection.coding, document.number):
+            remains = remains_of(self._matter, document.number, redactions)
+            printed = document.kind is Kind.EMAIL  # the log names a file's author, although no page does
+            fields |= {
+                name: remains.field(name, value)
+                for name, value in fields.items()
+                if printed or name in redactions.fields or remains.has_lost(value)
+            }
+        return fields
+
+    def _description(self, document: Document, text: str, people: list[list[str]]) -> str:
+        author, to, copied = self._named(people[0]), self._named(people[1]), [*people[2], *people[3]]
+        said, count = _NOUNS.get(document.kind, f"{document.kind.label} file"), self._attachments[document.number]
+        if document.kind is Kind.EMAIL:
+            said = f"Chain of {length} emails, the latest" if (length := len(messages(text))) > 1 else "Email"
+        said += f" {'from' if document.kind in MESSAGES else 'by'} {author}" * bool(author) + f" to {to}" * bool(to)
+        if counsel := self._named([*filter(self._is_counsel, copied)]):
+            said += f", copied to {counsel}"
+        said += f", with {plural(count, 'attachment')}" * bool(count)
+        if parent := document.parent:
+            holder = self._logged.get(parent) or ("an email" if self._emails[parent] else "another document")
+            said += "," * bool(author or to or count) + f" attached to {holder}"
+        return said
+
+    def _named(self, people: list[str]) -> str:
+        """Counsel first, since the claim rests on them."""
+        ordered = sorted(people, key=self._is_counsel, reverse=True)
+        names = [(it.partition("<")[0].strip(" \"'") or it) + " (counsel)" * self._is_counsel(it) for it in ordered[:2]]
+        return " and ".join(names) if len(people) <= 2 else f"{', '.join(names)} and {plural(len(people) - 2, 'other')}"
 
 
 def export_log(matter: Matter, path: Path) -> Job[Log]:

@@ -1,8 +1,11 @@
 """The check before production. Only a recorded decision gets past it."""
 
+import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import permutations
 
 import numpy as np
 
@@ -14,6 +17,7 @@ from tarapp.domain.events import Event
 from tarapp.domain.items import Kind, Problem
 from tarapp.domain.jobs import Job, Progress
 from tarapp.domain.productions import Treatment
+from tarapp.domain.redactions import Redaction
 from tarapp.matter.coding import Coding
 from tarapp.matter.matter import Matter
 from tarapp.matter.outgoing import Outgoing, origin_of, outgoing, remains_of
@@ -24,11 +28,14 @@ from tarapp.matter.production_plan import Plan
 from tarapp.matter.protection import REDACTION, Protection
 from tarapp.matter.queues import InOrder, Served
 from tarapp.matter.redaction import recovering
+from tarapp.output.burning import covers
 from tarapp.output.leaks import LeakFinder, Secret
 from tarapp.search.quotes import messages
 
 DECISION = "production-decision"  # {"concern", "reason", "documents" and, for each, one of the "causes"}
 _SHOW_CHILDREN = (Kind.WORD, Kind.PRESENTATION, Kind.SPREADSHEET)
+_WHOLE = (Treatment.PAGES, Treatment.NATIVE)
+_ENCODED = re.compile(r"\n(?:[> ]*(?:[A-Za-z0-9+/]{72,76}|M[!-`][ -`]{59})\r?\n){2}")  # base64, or uuencode
 
 
 class Concern(StrEnum):
@@ -165,7 +172,7 @@ def gathering_secrets(matter: Matter, protection: Protection) -> Job[LeakFinder]
         passages = None
         if redactions := protection.redactions.get(document.number):
             fields = fields_of(document, matter.time_zone)
-            passages = remains_of(matter, document.number, redactions).passages
+            passages = [*remains_of(matter, document.number, redactions).telltales()]
             passages += [fields[name] for name in ("subject", "file_name") if name in redactions.fields]
         origin = origin_of(document, document.header.subject)
         said = [text] if origin.sent is None else [message.text for message in messages(text)]
@@ -181,12 +188,28 @@ def leak_findings(coding: Coding, finder: LeakFinder) -> Iterator[Finding]:
         yield Finding(Concern.QUOTED, number, detail, source, _cause(coding, source))
 
 
-def _unseen(matter: Matter, coding: Coding, item: Outgoing) -> Iterator[Finding]:
+def _unlike_copies(matter: Matter, protection: Protection, going: Mask) -> Iterator[Finding]:
+    """A box may cover handwriting or a picture, which no search for its words would find in another copy."""
+    copies: defaultdict[str, defaultdict[tuple[Redaction, ...], list[int]]] = defaultdict(lambda: defaultdict(list))
+    for document in matter.documents(list(protection.redactions)):
+        if document.original:
+            copies[document.original][protection.redactions[document.number].boxes].append(document.number)
+    for ways in copies.values():
+        for (boxes, numbers), (others, (source, *_)) in permutations(ways.items(), 2):
+            if not all(covers(boxes, box) for box in others):
+                detail = f"It is a duplicate of {control_number(source)}, which has a redaction that it lacks."
+                cause = _cause(protection.coding, source)
+                yield from (Finding(Concern.QUOTED, it, detail, source, cause) for it in numbers if going[it])
+
+
+def _unseen(matter: Matter, coding: Coding, item: Outgoing, compared: bool) -> Iterator[Finding]:
     number = item.document.number
     if item.redactions.unplaced:
         detail = "A redacted term is in its text, but was not found on its pages."
         yield Finding(Concern.UNSEEN, number, detail, cause=_cause(coding, number))
-    if item.document.problem is Problem.AWAITING_OCR and item.treatment in (Treatment.PAGES, Treatment.NATIVE):
+    if _ENCODED.search(item.text):
+        yield Finding(Concern.UNSEEN, number, "Its text holds an encoded file, which nobody can read.", cause="code")
+    if compared and item.document.problem is Problem.AWAITING_OCR and item.treatment in _WHOLE:
         yield Finding(
             Concern.UNSEEN, number, "It is a scan that OCR has not read, so it cannot be checked.", cause="ocr"
         )
@@ -216,13 +239,13 @@ def checking(matter: Matter, plan: Plan) -> Job[list[Finding]]:
         cause = "list" if suspected.listed[number] else "attached" if suspected.attached[number] else "model"
         findings.append(Finding(Concern.PRIVILEGE, number, why, cause=cause))
     finder, done = (yield from gathering_secrets(matter, protection)), 0
-    for at, family in enumerate(outgoing(matter, protection, plan.numbers) if finder else ()):
+    for at, family in enumerate(outgoing(matter, protection, plan.numbers)):
         if not at % 50:
             yield Progress("Looking for withheld text", done, len(plan.numbers))
         done += len(family)
         for item in family:
-            findings += _unseen(matter, coding, item)
-            if item.treatment is not Treatment.WITHHELD:
+            findings += _unseen(matter, coding, item, bool(finder))
+            if finder and item.treatment is not Treatment.WITHHELD:
                 text = "\n".join([item.text, *item.fields.values(), *item.custodians])
                 finder.see(item.origin, text, item.treatment is Treatment.REDACTED, item.is_reply)
-    return undecided(matter, [*findings, *leak_findings(coding, finder)])
+    return undecided(matter, [*findings, *leak_findings(coding, finder), *_unlike_copies(matter, protection, going)])

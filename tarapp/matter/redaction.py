@@ -18,17 +18,19 @@ from tarapp.domain.items import Kind
 from tarapp.domain.jobs import Job, Progress
 from tarapp.domain.pages import Box, PageText
 from tarapp.domain.redactions import FIELD_LABELS, KeptPage, Redaction, Redactions
+from tarapp.matter.families import attachment_field
 from tarapp.matter.matter import Matter
 from tarapp.matter.page_reading import reader_if_any
 from tarapp.matter.pages import pages_of
 from tarapp.matter.pooling import every_core, pooled
 from tarapp.matter.printing import fields_of, picture_source, text_source
 from tarapp.matter.protection import AT_ODDS, REDACTION, as_value, redactions_of
+from tarapp.output.burning import without_fields
 from tarapp.output.patterns import squeezed
+from tarapp.pages.apart import PagesApart
 from tarapp.pages.base import Pages, UnreadablePages
 from tarapp.pages.kept import KeptPages, keep
 from tarapp.pages.layout import TextPages
-from tarapp.pages.pdf import PdfPages
 from tarapp.pages.sources import FileSource, OfficeSource
 from tarapp.store.kept_pages import kept_digests, kept_sizes, load_kept_pages, save_kept_page
 
@@ -50,8 +52,11 @@ class Canvas(Pages):
         self.pages = self._kept() if self.digest else self._fresh()
 
     def _kept(self) -> Pages:
-        place = self.matter.store, self.number, self.digest
-        return KeptPages(kept_sizes(*place), lambda index: load_kept_pages(*place, index=index)[0])
+        """They may name an attachment that has since been sequestered."""
+        place, coding = (self.matter.store, self.number, self.digest), self.matter.coding
+        family = coding.catalogue.family(self.number)
+        hidden = set(map(attachment_field, coding.catalogue.keys_of(family[~coding.visible[family]])))
+        return KeptPages(kept_sizes(*place), lambda at: without_fields(load_kept_pages(*place, index=at)[0], hidden))
 
     def _fresh(self) -> Pages:
         matter, document = self.matter, self.document
@@ -59,9 +64,9 @@ class Canvas(Pages):
             source = picture_source(matter, document, Path(scratch))
             if isinstance(source, FileSource):
                 self._scans = pages_of(matter, document)
-                return source.flattened().open()
+                return PagesApart(source.open_flat)
             if isinstance(source, OfficeSource):
-                converted = FileSource(source.pdf()).flattened().open()
+                converted = PagesApart(FileSource(source.pdf()).open_flat)
                 if document.kind is not Kind.SPREADSHEET or _shows_whole_cells(converted, matter.text(self.number)):
                     return converted
                 converted.close()
@@ -114,9 +119,9 @@ class Canvas(Pages):
 
     def _keep(self, index: int) -> KeptPage:
         pages, text = self.pages, self.text(index)
-        if not isinstance(pages, PdfPages):
+        if not (found := pages.survey(index)):
             return keep(pages, index, text, pictured=not isinstance(pages, TextPages))
-        _, pictured, drawn = pages.survey(index)
+        _, pictured, drawn = found
         return keep(pages, index, text, drawn or pictured > 0, aligned=text.confidence is not None or pictured < 0.5)
 
     def close(self) -> None:

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tarapp.domain.arrays import Numbers
+from tarapp.domain.counting import plural
 from tarapp.domain.documents import control_number
 from tarapp.domain.errors import TarappError
 from tarapp.domain.events import Event, Payload
 from tarapp.domain.items import Source
 from tarapp.domain.jobs import Job, Progress
-from tarapp.domain.redactions import Redaction
 from tarapp.matter.backups import Backups
 from tarapp.matter.bates import volumes
 from tarapp.matter.coding import NOTE, SEQUESTERED
@@ -19,6 +19,7 @@ from tarapp.matter.copies import copies_holding, holders_of
 from tarapp.matter.duplicates import quoting
 from tarapp.matter.families import attachment_field, with_descendants
 from tarapp.matter.matter import Matter
+from tarapp.output.burning import without_fields
 from tarapp.search.quotes import own_text
 from tarapp.store import purging
 from tarapp.store.kept_pages import kept_digests, load_kept_pages, save_kept_page
@@ -79,8 +80,7 @@ class Purge:
     @property
     def warnings(self) -> list[str]:
         """What the user confirms."""
-        count = len(self.numbers)
-        what = f"{count:,} document{'s' * (count != 1)}"
+        what = plural(len(self.numbers))
         what = f"the import of {self.source.path}, with {what}," if self.source else f"{what} ({_some(self.numbers)})"
         lines = [f"This erases {what} from the matter and its backups. It cannot be undone."]
         if self.holders:
@@ -193,17 +193,9 @@ def finish_purges(matter: Matter) -> None:
 
 def _cover_names(matter: Matter, number: int, keys: Sequence[str]) -> None:
     """An email's kept pages list its attachments by name."""
-    from tarapp.output.burning import burn, by_line
-    from tarapp.pages.kept import encode, image_of
-
     names = set(map(attachment_field, keys))
     for digest in kept_digests(matter.store, number):
         pages = load_kept_pages(matter.store, number, digest)
         for index, page in enumerate(pages):
-            text, image = page.text.text, None
-            for start, end in (page.places[name] for name in names & page.places.keys()):
-                boxes = [Redaction(index, box, "") for box in by_line(page.text.boxes(start, end))]
-                image, text = burn(image or image_of(page), boxes), text[:start] + "-" * (end - start) + text[end:]
-            if image:
-                page = replace(page, image=encode(image.convert("1")), text=replace(page.text, text=text))
-                save_kept_page(matter.store, number, digest, index, len(pages), page)
+            if (covered := without_fields(page, names)) is not page:
+                save_kept_page(matter.store, number, digest, index, len(pages), covered)

@@ -1,8 +1,8 @@
 """Takes what is redacted out of a page's image, its text and its document's fields."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 PADDING = 4  # dots, for letters that lean or reach past their box
+_FEWEST_LETTERS = 4
 
 
 def burn(image: "Image", boxes: Sequence[Redaction]) -> "Image":
@@ -23,6 +24,30 @@ def burn(image: "Image", boxes: Sequence[Redaction]) -> "Image":
     for redaction in boxes:
         burnt.paste(0, pixels(redaction.box, image.size, PADDING))
     return burnt
+
+
+def without_fields(page: KeptPage, names: Set[str]) -> KeptPage:
+    """With these header lines gone from its image and its text. It is the same page if it shows none of them."""
+    if not (spans := [page.places[name] for name in page.places.keys() & names]):
+        return page
+    from tarapp.pages.kept import encode, image_of
+
+    text, boxes = page.text.text, []
+    for start, end in spans:
+        boxes += [Redaction(0, box, "") for box in by_line(page.text.boxes(start, end))]
+        text = text[:start] + "-" * (end - start) + text[end:]
+    return replace(page, image=encode(burn(image_of(page), boxes).convert("1")), text=replace(page.text, text=text))
+
+
+def covers(boxes: Sequence[Redaction], wanted: Redaction) -> bool:
+    """Nearly, since no hand draws the same box twice."""
+
+    def shared(one: Box, other: Box) -> float:
+        across = min(one.right, other.right) - max(one.left, other.left)
+        return max(0, across) * max(0, min(one.bottom, other.bottom) - max(one.top, other.top))
+
+    covered = sum(shared(wanted.box, box) for page, box, _ in boxes if page == wanted.page)
+    return covered >= 0.7 * shared(wanted.box, wanted.box)
 
 
 def is_covered(word: Word, page: KeptPage, boxes: Sequence[Redaction]) -> bool:
@@ -90,13 +115,23 @@ class Remains:
 
     def __init__(self, redactions: Redactions, pages: Sequence[KeptPage]):
         self._redactions, self._pages = redactions, pages
-        split = [split_text(page, redactions.on(index)) for index, page in enumerate(pages)]
+        split = self._split = [split_text(page, redactions.on(index)) for index, page in enumerate(pages)]
         self.passages = [passage for _, passages in split for passage in passages]
         self.text = "\n\n".join(
             text.text for index, (text, _) in enumerate(split) if pages[index].aligned or not redactions.on(index)
         )
         self._gone = set(words(" ".join(self.passages)))
         self._visible = set(words(self.text)) - self._gone
+
+    def telltales(self) -> Iterator[str]:
+        """What to look for elsewhere: each passage or, where it is as short as $9M, the words on either side too."""
+        for kept, passages in self._split:
+            for passage, (before, after) in zip(passages, pairwise(kept.text.split(REDACTED)), strict=False):
+                if sum(map(len, said := words(passage))) >= _FEWEST_LETTERS:
+                    yield passage
+                elif said:
+                    sides = [*words(before)[-3:], *said], [*said, *words(after)[:3]]
+                    yield from (" ".join(side) for side in sides if len(side) >= len(said) + 2)
 
     def has_lost(self, text: str) -> bool:
         return bool(said := words(text)) and self._gone.issuperset(said)

@@ -81,6 +81,7 @@ class _Units(NamedTuple):
     passages: Hashes
     brief: Hashes  # redacted passages shorter than a run
     name: Hashes
+    subject: Hashes
 
 
 class LeakFinder:
@@ -117,6 +118,7 @@ class LeakFinder:
         said = [words(message) for message in secret.messages]
         own = [text for text in said[:1] if len(text) >= 3 or sum(map(len, text)) >= 8]
         sentences = map(words, _SENTENCE.split("".join(secret.messages[:1])))
+        subject = words(secret.origin.topic)
         numbers = _LONG_NUMBER.findall(" ".join(secret.passages or ()))
         passages = [text for text in map(words, [*(secret.passages or ()), *numbers]) if sum(map(len, text)) >= 4]
         return _Units(
@@ -126,6 +128,7 @@ class LeakFinder:
             self._hashed(text for text in passages if len(text) >= RUN),
             self._hashed(text for text in passages if len(text) < RUN),
             self._hashed([words(secret.file_name)] if "." in secret.file_name else []),
+            self._hashed([subject] if secret.origin.sent is not None and len(subject) >= 4 else []),
         )
 
     def see(self, origin: Origin, text: str, redacted: bool = False, reply: bool = False, copies: int = 1) -> None:
@@ -205,8 +208,9 @@ class _Outgoing:
 
     def of_withheld(self, origin: Origin, units: _Units) -> _Found:
         yield Likeness.DUPLICATE, self._by_original[origin.original] if origin.original else ()
-        near = self._near(origin, units)
+        near, thread = self._near(origin, units), self._thread(origin)
         yield Likeness.NEAR, near[~self._replies[near]]
+        yield Likeness.NEAR, thread[self._sent[thread] == origin.sent]  # however little it says
         rows, shares = self._holders(self._telling(units.own, origin))
         copies = [*near, *rows[shares >= 0.5]]
         # An older email excuses the words that it shares with this one, unless it is a copy itself.
@@ -218,11 +222,16 @@ class _Outgoing:
             Likeness.QUOTES,
             rows[(self._topics[rows] == hash(origin.topic)) | (self._families[rows] == origin.family)],
         )
-        thread = np.array(self._by_topic[origin.topic] if origin.topic else [], np.int64)
         if origin.sent is None or not (self._sent[thread] < origin.sent).any():
             yield Likeness.SUBJECT, thread[self._replies[thread] | (self._families[thread] == origin.family)]
+            if not self._older(units.subject, origin).all():  # as in a quoted header
+                rows, shares = self._holders(units.subject)
+                yield Likeness.SUBJECT, rows[shares == 1]
         rows, shares = self._holders(units.name)
-        yield Likeness.NAME, rows[(shares == 1) & (self._families[rows] == origin.family)]
+        yield Likeness.NAME, rows[(shares == 1) & (self._replies[rows] | (self._families[rows] == origin.family))]
+
+    def _thread(self, origin: Origin) -> Numbers:
+        return np.array(self._by_topic[origin.topic] if origin.topic else [], np.int64)
 
     def of_redacted(self, origin: Origin, units: _Units) -> _Found:
         copies = np.array(self._by_original[origin.original] if origin.original else [], np.int64)

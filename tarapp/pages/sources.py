@@ -36,8 +36,11 @@ class FileSource:
     def open(self) -> Pages:
         return open_pages(self.data, self.passwords)
 
-    def flattened(self) -> "FileSource":
+    def open_flat(self) -> Pages:
         """With typed annotations and form values as part of the page, so that their words have boxes too."""
+        return self._flattened().open()
+
+    def _flattened(self) -> "FileSource":
         import pikepdf
 
         if not is_pdf(self.data):

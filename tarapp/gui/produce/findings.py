@@ -7,9 +7,10 @@ from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QComboBox, QLineEdit, QSizePolicy, QWidget
 
 from tarapp.domain.arrays import Mask
+from tarapp.domain.counting import plural
 from tarapp.domain.errors import TarappError
 from tarapp.gui.dialogs import Dialog, form
-from tarapp.gui.produce.parts import Rows, counted
+from tarapp.gui.produce.parts import Rows
 from tarapp.gui.session import Session
 from tarapp.gui.widgets import button, column, holder, label, row
 from tarapp.matter.privilege import PrivilegeQueue
@@ -57,12 +58,12 @@ class FindingsPanel(QWidget):
         self._groups = list(filter(None, groups))
         self.concern.clear()
         self.concern.addItems(
-            [f"{it[0].concern.heading}: {counted(len({f.number for f in it}))}" for it in self._groups]
+            [f"{it[0].concern.heading}: {plural(len({f.number for f in it}))}" for it in self._groups]
         )
         self._details.setVisible(bool(findings))
         self._filler.setVisible(not findings)
         kinds = "; ".join(group[0].concern.heading.lower() for group in self._groups)
-        stopped = f"The production is stopped by {counted(len({finding.number for finding in findings}))}: {kinds}."
+        stopped = f"The production is stopped by {plural(len({finding.number for finding in findings}))}: {kinds}."
         self.verdict.setText(stopped if findings else "Nothing stops this production.")
 
     @property

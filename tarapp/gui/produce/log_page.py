@@ -5,10 +5,11 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QLineEdit
 
+from tarapp.domain.counting import plural
 from tarapp.domain.documents import control_number
 from tarapp.domain.jobs import finish
 from tarapp.gui.dialogs import Dialog, choose_to_save, form, inform
-from tarapp.gui.produce.parts import Rows, counted, page, suggesting
+from tarapp.gui.produce.parts import Rows, page, suggesting
 from tarapp.gui.session import Session
 from tarapp.gui.view import View
 from tarapp.gui.widgets import button, label, row
@@ -55,7 +56,7 @@ class LogPage(View):
         self.faults.fill([(control_number(number), fault) for number, fault in log.discrepancies])
         self.faults.setVisible(bool(log.discrepancies))
         verdict = (
-            f"{counted(len(log.discrepancies), 'point')} to settle, below."
+            f"{plural(len(log.discrepancies), 'point')} to settle, below."
             if log.discrepancies
             else "It reconciles with the volumes."
         )
@@ -105,7 +106,7 @@ class LogPage(View):
         def saved(path: Path, log: Log) -> None:
             self.session.say(f"Saved {path.name}.")
             if log.discrepancies:
-                said = f"{counted(len(log.discrepancies), 'point')} to settle: see Produce, Privilege log."
+                said = f"{plural(len(log.discrepancies), 'point')} to settle: see Produce, Privilege log."
                 inform(self.session.window, "The log is saved, but is not complete", said)
 
         def run(path: Path) -> None:

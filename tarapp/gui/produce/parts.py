@@ -20,10 +20,6 @@ from tarapp.matter.searching import find
 LEGENDS = ("", "CONFIDENTIAL", "HIGHLY CONFIDENTIAL", "HIGHLY CONFIDENTIAL – ATTORNEYS’ EYES ONLY")
 
 
-def counted(count: int, noun: str = "document") -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def section(title: str, advice: str, *items: Item, grow: Item = None) -> QFrame:
     said = [label(advice, "secondary", wrap=True)] if advice else []
     return card(column(label(title, "heading"), *said, *items, margin=14, spacing=10, grow=grow))

@@ -10,12 +10,13 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QLineEdit, QSpinBox
 
 from tarapp.domain.calls import Call
+from tarapp.domain.counting import plural
 from tarapp.domain.errors import explain
 from tarapp.domain.jobs import Job, finish
 from tarapp.domain.productions import Format
 from tarapp.gui.dialogs import Dialog, choose_folder, form, inform, show_error
 from tarapp.gui.produce.findings import FindingsPanel
-from tarapp.gui.produce.parts import LEGENDS, Figure, counted, page, section, suggesting
+from tarapp.gui.produce.parts import LEGENDS, Figure, page, section, suggesting
 from tarapp.gui.produce.profile_dialog import ProfileDialog
 from tarapp.gui.session import Session
 from tarapp.gui.tasks import RunningJob
@@ -163,7 +164,7 @@ class ProductionPage(View):
             f"{plan.volume} starts at {plan.numbering(plan.first)}." if self.prefix.text() else "Give a Bates prefix."
         )
         said = [first if going.any() else "No document that is still to be produced meets these conditions."]
-        said += [f"Earlier volumes hold {counted(plan.before)} more."] * bool(plan.before)
+        said += [f"Earlier volumes hold {plural(plan.before)} more."] * bool(plan.before)
         if not screen_entries(self.matter):
             said.append("The privilege list is empty, so no attorney’s name is looked for.")
         if not find_office():
@@ -211,7 +212,7 @@ class ProductionPage(View):
     def _done(self, made: Delivery) -> None:
         self._options = replace(self._options, start=None, volume="")
         lines = [
-            f"{made.first_bates} to {made.last_bates}: {counted(made.documents)}, {counted(made.pages, 'page')}.",
+            f"{made.first_bates} to {made.last_bates}: {plural(made.documents)}, {plural(made.pages, 'page')}.",
             f"{made.redacted:,} redacted, {made.withheld + made.left_out:,} withheld, {made.natives:,} with natives.",
             "It was read back from the disk, and no leak, gap or missing file was found.",
             str(made.folder),

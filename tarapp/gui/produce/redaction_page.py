@@ -9,13 +9,14 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit
 
 from tarapp.domain.arrays import Mask
+from tarapp.domain.counting import plural
 from tarapp.domain.documents import control_number
 from tarapp.domain.events import Event
 from tarapp.domain.jobs import Job
 from tarapp.domain.redactions import PERSONAL, REASONS
 from tarapp.gui.collect.lists import Index
 from tarapp.gui.dialogs import form, inform
-from tarapp.gui.produce.parts import Figure, Rows, counted, page, reasons, section
+from tarapp.gui.produce.parts import Figure, Rows, page, reasons, section
 from tarapp.gui.session import Session
 from tarapp.gui.view import View
 from tarapp.gui.widgets import button, card, label, row, tooltip
@@ -168,8 +169,8 @@ class RedactionPage(View):
         self.model.fill(())
         self._made = outcome.marks
         self._undo.show()
-        self.status.setText(f"Redacted {counted(outcome.documents)}.")
+        self.status.setText(f"Redacted {plural(outcome.documents)}.")
         if outcome.unplaced:
             names = ", ".join(map(control_number, outcome.unplaced[:10]))
             advice = "Their pages may still show it, split or in a picture. A production will stop until you look."
-            inform(self, "Some hits are not on the pages", f"{counted(len(outcome.unplaced))}: {names}. {advice}")
+            inform(self, "Some hits are not on the pages", f"{plural(len(outcome.unplaced))}: {names}. {advice}")

@@ -5,10 +5,11 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit
 
+from tarapp.domain.counting import plural
 from tarapp.domain.documents import control_number
 from tarapp.domain.errors import TarappError
 from tarapp.gui.dialogs import Dialog, form
-from tarapp.gui.produce.parts import DocumentPicker, Rows, counted, page, section
+from tarapp.gui.produce.parts import DocumentPicker, Rows, page, section
 from tarapp.gui.session import Session
 from tarapp.gui.view import View
 from tarapp.gui.widgets import button, label, row
@@ -30,7 +31,7 @@ def ask_sequester(session: Session, number: int | None = None) -> None:
         find, why = picker.finder(session.matter), reason.text()
         session.tasks.write(
             lambda: removal.sequester(session.matter, find(), why),
-            lambda hidden: session.say(f"Sequestered {counted(len(hidden))}."),
+            lambda hidden: session.say(f"Sequestered {plural(len(hidden))}."),
         )
 
     advice = "They are hidden everywhere, with their attachments and copies, until you restore them under Take out."
@@ -70,7 +71,7 @@ def _confirm(session: Session, planning: Callable[[], removal.Purge]) -> None:
             if session.tasks.jobs:  # it could write back what is erased
                 raise TarappError(f"Wait until this ends, or cancel it: {session.tasks.jobs[0].title}.")
             job = removal.purge(session.matter, plan, reason.text())
-            session.tasks.run("Purging", job, lambda _: session.say(f"Purged {counted(len(plan.numbers))}."))
+            session.tasks.run("Purging", job, lambda _: session.say(f"Purged {plural(len(plan.numbers))}."))
 
         said = label("\n\n".join(plan.warnings[:10]), wrap=True)
         Dialog(

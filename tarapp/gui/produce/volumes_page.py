@@ -5,11 +5,12 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox, QStackedWidget
 
+from tarapp.domain.counting import plural
 from tarapp.domain.documents import control_number
 from tarapp.domain.jobs import Job
 from tarapp.domain.productions import Treatment
 from tarapp.gui.dialogs import Dialog, choose_folder, form, inform
-from tarapp.gui.produce.parts import DocumentPicker, Rows, counted, page, section
+from tarapp.gui.produce.parts import DocumentPicker, Rows, page, section
 from tarapp.gui.session import Session
 from tarapp.gui.view import View
 from tarapp.gui.widgets import EmptyState, Slot, button, holder, label, row
@@ -97,7 +98,7 @@ class VolumesPage(View):
     def _checked(self, found: Inspection) -> None:
         faults = found.complaints
         lines = [*faults[:_SHOWN], *[f"And {len(faults) - _SHOWN:,} more."] * (len(faults) > _SHOWN)]
-        passed = f"{counted(found.files, 'file')} were read. No leak, gap or missing file was found."
+        passed = f"{plural(found.files, 'file')} were read. No leak, gap or missing file was found."
         title = f"{found.volume} {'passes' if found.ok else 'fails'} its check"
         inform(self.session.window, title, "\n".join(lines) or passed)
 
@@ -127,7 +128,7 @@ class VolumesPage(View):
         groups = {
             "Slip sheets replace": made.replaced,
             "These natives embed them, and must be destroyed too:": made.natives,
-            "These quote them, and may need clawing back too:": made.quoting,
+            "These copy, quote or were attached to them, and may need clawing back too:": made.quoting,
         }
         lines = [
             f"{said} {', '.join(it.range for it in group[:_SHOWN])}{'…' * (len(group) > _SHOWN)}"

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QComboBox
 
 from tarapp.domain.charts import Chart
+from tarapp.domain.counting import plural
 from tarapp.gui.dialogs import Dialog, confirm, form
 from tarapp.gui.session import Session
 from tarapp.gui.validate.drawing import ask_goal, ask_seed
@@ -20,7 +21,6 @@ from tarapp.matter.validation.planning import certificate_warning, pace_of
 from tarapp.matter.validation.population import count
 from tarapp.matter.validation.proof import Proof, goal_of, proof_chart, proof_of
 from tarapp.matter.validation.ranked import prompt
-from tarapp.matter.validation.results import plural
 
 _INVITATION = (
     "Choose how much of the responsive material you must find. The queue then mixes in random documents at the right "

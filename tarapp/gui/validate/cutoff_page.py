@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QComboBox, QDoubleSpinBox
 
 from tarapp.domain.arrays import Mask
 from tarapp.domain.charts import Chart
+from tarapp.domain.counting import plural
 from tarapp.domain.errors import explain
 from tarapp.gui.charts import ChartView
 from tarapp.gui.dialogs import Dialog, confirm, show_error
@@ -23,7 +24,7 @@ from tarapp.matter.queues import Chosen
 from tarapp.matter.validation import cutoffs, sections
 from tarapp.matter.validation.population import count, population_of
 from tarapp.matter.validation.proof import goal_of
-from tarapp.matter.validation.results import plural, result_of
+from tarapp.matter.validation.results import result_of
 from tarapp.matter.validation.samples import Purpose, Sample
 from tarapp.matter.validation.subjects import MODEL, Subject, model_subject
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFrame
 
+from tarapp.domain.counting import plural
 from tarapp.gui.dialogs import ask_text, choose_file, choose_to_save, confirm
 from tarapp.gui.session import Session
 from tarapp.gui.validate.drawing import DrawDialog, ask_sample_seed, code_sample
@@ -16,7 +17,7 @@ from tarapp.gui.widgets import EmptyState, button, card, column, holder, label, 
 from tarapp.matter.matter import Matter
 from tarapp.matter.validation import designs, sampling, sections
 from tarapp.matter.validation.report import export_summary
-from tarapp.matter.validation.results import Result, plural, result_of, strata_chart
+from tarapp.matter.validation.results import Result, result_of, strata_chart
 from tarapp.matter.validation.samples import YES, Purpose, samples_of
 from tarapp.output.report import FILE_KINDS
 

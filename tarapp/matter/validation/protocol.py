@@ -3,6 +3,7 @@
 from fractions import Fraction
 from pathlib import Path
 
+from tarapp.domain.counting import plural
 from tarapp.domain.jobs import Job, Progress
 from tarapp.matter.coding import CALL
 from tarapp.matter.matter import Matter
@@ -10,7 +11,6 @@ from tarapp.matter.validation.account import exclusions
 from tarapp.matter.validation.certificate import set_goal
 from tarapp.matter.validation.population import count, population_of
 from tarapp.matter.validation.proof import goal_of
-from tarapp.matter.validation.results import plural
 from tarapp.output.report import Bullets, Facts, Heading, Paragraph, Report, Signature, check_destination, writing
 
 METHODS = {

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from tarapp.domain.counting import plural
 from tarapp.domain.events import Payload
 from tarapp.domain.jobs import Job, Progress
 from tarapp.matter.coding import CALL
@@ -20,7 +21,7 @@ from tarapp.matter.validation.finds import finds_of
 from tarapp.matter.validation.planning import spending_of
 from tarapp.matter.validation.population import count, population_of
 from tarapp.matter.validation.proof import GOAL, Proof, proof_of
-from tarapp.matter.validation.results import Result, plural, result_of, results_of
+from tarapp.matter.validation.results import Result, result_of, results_of
 from tarapp.matter.validation.samples import sample_named
 from tarapp.matter.validation.sampling import close_samples
 from tarapp.output.report import (

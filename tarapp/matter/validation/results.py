@@ -7,6 +7,7 @@ import numpy as np
 
 from tarapp.domain.calls import Call
 from tarapp.domain.charts import Axis, Chart, Series, Shape, Tone
+from tarapp.domain.counting import plural
 from tarapp.matter.matter import Matter
 from tarapp.matter.validation.designs import CODED_NO, CODED_YES
 from tarapp.matter.validation.population import count, population_of
@@ -14,10 +15,6 @@ from tarapp.matter.validation.samples import NO, OPEN, UNDECIDED, YES, Purpose, 
 from tarapp.stats.agreement import Agreement
 from tarapp.stats.intervals import Interval, Stratum, percent, share, stratified_recall
 from tarapp.stats.levels import spelled
-
-
-def plural(number: int, noun: str = "document") -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from fractions import Fraction
 
+from tarapp.domain.counting import plural
 from tarapp.domain.events import Event
 from tarapp.matter.coding import SCOPE
 from tarapp.matter.matter import Matter
@@ -12,7 +13,7 @@ from tarapp.matter.validation.batches import DRAWN
 from tarapp.matter.validation.calibrating import diagrams_of
 from tarapp.matter.validation.cutoffs import Measurement, precision_warning
 from tarapp.matter.validation.proof import GOAL, ISSUED, Proof, proof_chart
-from tarapp.matter.validation.results import Result, agreement_reading, plural, strata_chart
+from tarapp.matter.validation.results import Result, agreement_reading, strata_chart
 from tarapp.matter.validation.samples import Purpose, Sample, label_of
 from tarapp.output.report import Block, Facts, Heading, Paragraph, Table
 from tarapp.stats.confusion import Confusion

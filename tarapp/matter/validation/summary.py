@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 
+from tarapp.domain.counting import plural
 from tarapp.matter.matter import Matter
 from tarapp.matter.review import Review
 from tarapp.matter.validation.proof import goal_of, proof_of
 from tarapp.matter.validation.ranked import prompt
-from tarapp.matter.validation.results import Result, plural, result_of
+from tarapp.matter.validation.results import Result, result_of
 from tarapp.matter.validation.samples import Purpose, Sample, sample_named, samples_of
 from tarapp.matter.validation.sampling import SampleQueue
 from tarapp.stats.intervals import percent, percent_down, percent_up

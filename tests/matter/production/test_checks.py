@@ -181,6 +181,7 @@ def test_the_log_is_filled_from_metadata_and_reconciles(case, tmp_path):
     assert (log.withheld, log.redacted, log.discrepancies) == (2, 1, [])
     _, *rows = csv.reader((tmp_path / "log.csv").read_text("utf-8-sig").splitlines())
     assert rows[0][:5] == ["PRIV00001", "DOC0000001", "2025-03-03", "Email", "Jane Roe <jr@law.example>*"]
+    assert rows[0][-3] == "Email from Jane Roe (counsel) to bob@example.com"
     assert [row[1] for row in rows[1:]] == ["ABC0000002", "ABC0000003"]
     assert rows[1][-3:] == ["'=Memo for counsel", "Work product", "Withheld"]
     assert "Zanzibar" not in str(rows)
@@ -189,3 +190,15 @@ def test_the_log_is_filled_from_metadata_and_reconciles(case, tmp_path):
     log = finish(privilege_log(case.matter))
     assert [line.cells[0] for line in log.lines] == ["PRIV00002", "PRIV00003", "PRIV00004"]
     assert "Claw it back" in str(log.discrepancies) and personal not in dict(log.discrepancies)
+
+
+def test_a_description_gives_the_people_and_the_family_but_no_words(case):
+    add_entries(case.matter, entries_in("Jane Roe"))
+    to = "Al <al@example.com>, Bo <bo@example.com>, Jane Roe <jr@law.example>"
+    body = "Zanzibar?\n\n-----Original Message-----\nFrom: Al\nSubject: Zanzibar\n\nZanzibar."
+    for number in case.add({"to": to, "body": body, "attachments": {"Zanzibar.txt": b"Zanzibar"}}):
+        case.withhold(number)
+    assert [line.description for line in finish(privilege_log(case.matter)).lines] == [
+        "Chain of 2 emails, the latest from ann@example.com to Jane Roe (counsel), Al and 1 other, with 1 attachment",
+        "Text file attached to PRIV00001",
+    ]

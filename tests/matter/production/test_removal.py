@@ -11,6 +11,7 @@ from tarapp.matter.marking import set_note
 from tarapp.matter.matter import Matter
 from tarapp.matter.privilege_log import edit_entries
 from tarapp.matter.queues import Queue
+from tarapp.matter.redaction import Canvas
 from tarapp.matter.searching import find
 from tarapp.matter.verifying import verify
 from tarapp.store import purging
@@ -129,3 +130,14 @@ def test_a_sequestered_document_is_hidden_until_it_is_restored(case):
     assert SECRET not in case.contents(case.produce(all_natives=True).folder)
     removal.restore(matter, [child])
     assert np.flatnonzero(find(matter, SECRET)).tolist() == [child]
+
+
+def test_the_editor_does_not_name_a_sequestered_attachment(case):
+    parent, child = case.add({"body": "Call 713-555-0100.", "attachments": {"Zanzibar.txt": b"Advice"}})
+    case.redact(patterns=["phone"], among=[parent])
+    before = Canvas(case.matter, parent)
+    removal.sequester(case.matter, [child])
+    after = Canvas(case.matter, parent)
+    assert "Zanzibar" in before.text(0).text
+    assert "Zanzibar" not in after.text(0).text
+    assert before.render(0, 50) != after.render(0, 50)
