@@ -2,11 +2,12 @@
 
 import gc
 import sys
+from itertools import takewhile
+from operator import gt
 from pathlib import Path
 from typing import Any
 
-from pyqtgraph.util.garbage_collector import GarbageCollector
-from PySide6.QtCore import QEvent, Signal
+from PySide6.QtCore import QEvent, QTimer, Signal
 from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -25,11 +26,24 @@ class Application(QApplication):
         return super().event(event)
 
 
-def share_threads() -> GarbageCollector:
-    """Make Python safe and fair for a window beside busy threads. Keep what this returns."""
+def start() -> Window:
+    """Show the window, and make Python safe and fair for it beside busy threads."""
     sys.setswitchinterval(0.0005)  # the window waits this long each time that it needs the interpreter back
-    gc.freeze()
-    return GarbageCollector()  # Qt objects may be freed only on the window's thread
+    gc.disable()  # Qt objects may be freed only on the window's thread
+    window = Window()
+    collector = QTimer(window, interval=1000)
+    collector.timeout.connect(_collect_garbage)
+    collector.start()
+    window.show()
+    window.tasks.write(load_code, lambda _: gc.freeze())  # opening a matter queues behind it
+    return window
+
+
+def _collect_garbage() -> None:
+    """As Python itself would: an older generation only after several collections of the one below it."""
+    due = list(takewhile(bool, map(gt, gc.get_count(), gc.get_threshold())))
+    if due:
+        gc.collect(len(due) - 1)
 
 
 def run(matter: Path | None, demo: dict[str, Any] | None) -> int:
@@ -37,16 +51,11 @@ def run(matter: Path | None, demo: dict[str, Any] | None) -> int:
     app.setApplicationName("tarapp")
     app.setDesktopFileName("tarapp")
     app.setWindowIcon(QIcon(str(RESOURCES / "icons/tarapp.svg")))
-    window = Window()
+    window = start()
     app.file_opened.connect(window.open_matter)
     sys.excepthook = lambda _, error, __: show_error(window, error)
-    collector = share_threads()
-    window.show()
-    window.tasks.write(load_code)  # opening a matter queues behind it
     if demo is not None:
         window.start_demo(matter, **demo)
     elif matter:
         window.open_matter(matter)
-    status = app.exec()
-    collector.timer.stop()
-    return status
+    return app.exec()

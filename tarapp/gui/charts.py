@@ -108,6 +108,7 @@ class ChartView(QFrame):
     def _picture(self) -> QPixmap:
         """The chart at a size fit for a slide, however small it is on screen."""
         large = ChartView(chart=self.chart)
+        theme().dress(large)
         large.resize(1000, 620)
         for tool in large.findChildren(QToolButton):
             tool.hide()

@@ -7,7 +7,7 @@ from string import Template
 import qtawesome
 from PySide6.QtCore import QObject, QSettings, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QIcon, QPalette
-from PySide6.QtWidgets import QAbstractButton, QApplication
+from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 
 from tarapp.domain.resources import RESOURCES
 from tarapp.pages.fonts import load_fonts
@@ -49,6 +49,20 @@ class Theme(QObject):
         super().__init__()
         self.name = ""
         self.scale = 1.0
+        self._sheet = ""
+
+    def dress(self, widget: QWidget) -> None:
+        """Style a top-level piece of the app, and all that is in it, when it is shown and when the theme changes.
+
+        A style sheet for the whole app would restyle every widget each time that it gains a parent, and every hidden
+        one when the theme changes. Each of those takes most of a second.
+        """
+        if widget.styleSheet() != self._sheet:
+            for button in widget.findChildren(QAbstractButton):
+                if icon := button.property("themed_icon"):
+                    button.setIcon(self.icon(*icon))
+            widget.setStyleSheet("")  # Qt replaces a sheet far more slowly than it removes one and adds another
+            widget.setStyleSheet(self._sheet)
 
     def colour(self, name: str) -> QColor:
         return QColor(_COLOURS[self.name][name])
@@ -76,7 +90,9 @@ class Theme(QObject):
         if not self.name:
             load_fonts()
             app.setStyle("Fusion")
-            app.setFont(QFont("Inter"))
+            font = QFont("Inter")
+            font.setPixelSize(_SIZES["body"])
+            app.setFont(font)
         self.name, self.scale = name if name in _COLOURS else system, scale or self.scale
         palette = QPalette(self.colour("surface"), self.colour("window"))
         for colour, roles in _PALETTE.items():
@@ -87,10 +103,7 @@ class Theme(QObject):
         app.setPalette(palette)
         sheet = Template((RESOURCES / "themes/style.qss").read_text("utf-8"))
         sizes = {size: f"{self.size(size)}px" for size in _SIZES}
-        app.setStyleSheet(sheet.substitute(_COLOURS[self.name], **sizes, themes=(RESOURCES / "themes").as_posix()))
-        for widget in app.allWidgets():
-            if isinstance(widget, QAbstractButton) and (icon := widget.property("themed_icon")):
-                widget.setIcon(self.icon(*icon))
+        self._sheet = sheet.substitute(_COLOURS[self.name], **sizes, themes=(RESOURCES / "themes").as_posix())
         self.changed.emit()
 
 

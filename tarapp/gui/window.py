@@ -4,8 +4,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from PySide6.QtCore import QChildEvent, Qt
 from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QMainWindow, QStackedWidget
+from PySide6.QtWidgets import QDialog, QMainWindow, QStackedWidget
 
 from tarapp.gui.dialogs import choose_file, inform, show_error
 from tarapp.gui.job_bar import JobBar
@@ -39,7 +40,9 @@ class Window(QMainWindow):
         self.tasks.job_started.connect(self._show_job)
         self.menus = Menus(self.menuBar())
         self.pages = QStackedWidget()
+        self.pages.currentChanged.connect(self._dress)
         self.pages.addWidget(Welcome(self))
+        theme().changed.connect(self._dress)
         self.setCentralWidget(self.pages)
         self.statusBar().setSizeGripEnabled(False)
         self.setWindowTitle("tarapp")
@@ -106,9 +109,9 @@ class Window(QMainWindow):
         session.tasks.job_started.connect(self._show_job)
         MatterMenu(session)
         self.workspace = Workspace(session)
+        self.pages.addWidget(self.workspace)
         if begin:
             session.go("Review" if matter.catalogue.present.any() else "Collect")
-        self.pages.addWidget(self.workspace)
         self.pages.setCurrentWidget(self.workspace)
         self.setWindowTitle(f"{matter.name} – tarapp")
         if remember:
@@ -134,6 +137,16 @@ class Window(QMainWindow):
     def closeEvent(self, _: QCloseEvent) -> None:
         self.close_matter()
         self.tasks.close()
+
+    def childEvent(self, event: QChildEvent) -> None:
+        if event.polished() and isinstance(dialog := event.child(), QDialog):
+            theme().dress(dialog)
+
+    def _dress(self) -> None:
+        dialogs = self.findChildren(QDialog, options=Qt.FindChildOption.FindDirectChildrenOnly)
+        for piece in (self.menuBar(), self.statusBar(), self.pages.currentWidget(), *dialogs):
+            if piece and not isinstance(piece, Workspace):  # which dresses one step at a time
+                theme().dress(piece)
 
     def _show_manual(self) -> None:
         from tarapp.gui.help import show_help

@@ -49,9 +49,11 @@ class Workspace(QWidget):
         self._rail = column(None, margin=6, spacing=4)
         for at, (name, icon) in enumerate(STEPS.items(), 1):
             self._add_button(name, icon, f"Ctrl+{at}")
-        rail = QFrame()
+        self._rail_frame = rail = QFrame()
         rail.setObjectName("rail")
         rail.setLayout(self._rail)
+        self._dress()
+        theme().changed.connect(self._dress)
         self.setLayout(row(rail, self._stack, spacing=0, grow=self._stack))
         session.step_wanted.connect(self.go)
         # The other steps are built one at a time once the first is on screen, so that a document shows sooner.
@@ -78,7 +80,8 @@ class Workspace(QWidget):
         self._add_button(name, icon, shortcut)
 
     def go(self, name: str) -> None:
-        self._stack.setCurrentWidget(self.step(name))
+        theme().dress(step := self.step(name))
+        self._stack.setCurrentWidget(step)
         self._buttons[name].setChecked(True)
         self.current = name
         if name in STEPS:  # an added step, such as the demo, runs without them
@@ -90,6 +93,10 @@ class Workspace(QWidget):
             for name in self._unbuilt:
                 self.step(name)
         return super().event(event)
+
+    def _dress(self) -> None:
+        for piece in filter(None, (self._rail_frame, self._stack.currentWidget())):
+            theme().dress(piece)
 
     def _add_button(self, name: str, icon: str, shortcut: str) -> None:
         button = self._buttons[name] = QToolButton()

@@ -14,8 +14,7 @@ def main():
     from PySide6.QtCore import QEventLoop, QTimer
     from PySide6.QtWidgets import QApplication
 
-    from tarapp.gui.app import share_threads
-    from tarapp.gui.window import Window
+    from tarapp.gui.app import start
 
     def wait(until):
         while not until():
@@ -25,8 +24,7 @@ def main():
     def note(what):
         print(f"{time.time() - psutil.Process().create_time():5.1f} s  {what}")
 
-    _app, window, _collector = QApplication([]), Window(), share_threads()
-    window.show()
+    _app, window = QApplication([]), start()
     window.start_demo()
     wait(lambda: window.session)
     note("the tour shows")

@@ -1,113 +1,128 @@
-"""Times what a reviewer waits for in the window.
+"""Times what a user waits for in the window, and the longest stall of its event loop meanwhile.
 
-Usage: python tests/benchmarks/window.py MATTER [--calls N] [--query WORDS]
+Usage: python tests/benchmarks/window.py MATTER [PART...] [--calls N] [--query WORDS]
 
-It codes documents, so give it a copy. Those that QUERY finds are called responsive.
-Under Xvfb, it needs a window manager.
+Each PART is the module window_PART.py beside this one; by default all run. They work on a copy of the matter, in which
+the documents that QUERY finds are called responsive. Under Xvfb, it needs a window manager.
 """
 
+import argparse
+import shutil
+import sys
+import tempfile
 import time
+from importlib import import_module
+from itertools import pairwise
+from pathlib import Path
+from statistics import median
 
-STARTED = time.perf_counter()
+HERE = Path(__file__).parent
+FIRST = ["review", "search", "team"]  # the other parts follow, and find these ones' calls in the matter
 
 
-def main():
-    import argparse
-    import json
-    from pathlib import Path
+class Bench:
+    def __init__(self, app, window, options, folder):
+        from PySide6.QtCore import Qt, QTimer
 
-    import numpy as np
-    from PySide6.QtCore import QEventLoop, Qt, QTimer
-    from PySide6.QtTest import QTest
-    from PySide6.QtWidgets import QApplication
+        self.app, self.window, self.options, self.folder = app, window, options, folder
+        self._beats = []
+        self._heart = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer, timeout=self._beat)
+        self._heart.start()
 
-    from tarapp.gui.app import share_threads
-    from tarapp.gui.window import Window
-    from tarapp.gui.workspace import STEPS, load_code
-    from tarapp.matter.learning import Learner, set_request
-    from tarapp.matter.searching import find
+    @property
+    def session(self):
+        return self.window.session
 
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("matter", type=Path)
-    parser.add_argument("--calls", type=int, default=150)
-    parser.add_argument("--query", default="california")
-    options = parser.parse_args()
-    app, beats, figures = QApplication([]), [], {}
-    heart = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer, timeout=lambda: beats.append(time.perf_counter()))
+    @property
+    def dialog(self):
+        return self.app.activeModalWidget()
 
-    def until(condition):
+    def step(self, name):
+        return self.window.workspace.step(name)
+
+    def choose(self, text):
+        """Use the menu entry that begins with this text."""
+        next(action for action in self.window.menus.actions() if action.text().startswith(text)).trigger()
+
+    def give_path(self, path):
+        """Answer the file dialog."""
+        dialog = self.dialog
+        dialog.setDirectory(str(path.parent))
+        dialog.focusWidget().clearFocus()
+        dialog.selectFile(str(path))
+        dialog.accept()
+
+    def idle(self):
+        """Whether nothing is awaited. The jobs that the app starts by itself may go on."""
+        tasks = self.session.tasks
+        return tasks.pending == sum(job.title.startswith(("Finding threads", "Learning the")) for job in tasks.jobs)
+
+    def until(self, condition):
+        from PySide6.QtCore import QEventLoop
+
         while not condition():
-            app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+            self.app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
 
-    def pause(seconds):
+    def pause(self, seconds):
         end = time.perf_counter() + seconds
-        until(lambda: time.perf_counter() > end)
+        self.until(lambda: time.perf_counter() > end)
 
-    def timed(action, done):
+    def wait(self, action, done=None):
+        """Seconds from the action until `done` holds, by default `idle`, and the window has been painted."""
         began = time.perf_counter()
         action()
-        until(done)
-        app.processEvents()  # paints
-        return (time.perf_counter() - began) * 1000
+        self._beat()
+        self.until(done or self.idle)
+        self.app.processEvents()
+        return time.perf_counter() - began
 
-    def record(name, *times):
-        pause(0.01)
-        waits = {"median_ms": np.median(times), "p95_ms": np.percentile(times, 95)} if times[1:] else {"ms": times[0]}
-        waits["longest_stall_ms"] = np.diff(beats).max() * 1000
-        figures[name] = {key: round(float(value)) for key, value in waits.items()}
-        print(name, figures[name], flush=True)
-        del beats[:-1]
+    def time(self, name, action, done=None):
+        self.record(name, lambda: [self.wait(action, done)])
 
-    window = Window()
-    collector = share_threads()
-    window.show()
-    window.tasks.write(load_code)
-    heart.start()
-    until(lambda: len(beats) > 2)
-    record("start", (time.perf_counter() - STARTED) * 1000)
-    opened = timed(lambda: window.open_matter(options.matter), lambda: window.session and window.session.document)
-    record("open", opened)
-    session, review = window.session, window.workspace.step("Review")
-    matter, desk, browser = session.matter, review.desk, review.browser
-    learner = matter.part(Learner)
+    def record(self, name, waits):
+        """Print the seconds that `waits()` gives, and the longest stall until things are quiet again."""
+        self._beats.clear()
+        self._beat()
+        times = sorted(waits())
+        self.pause(0.1)
+        stall, own = max((after[0] - before[0], after[1] - before[1]) for before, after in pairwise(self._beats))
+        p95 = f"{times[int(0.95 * len(times))] * 1000:.0f}" if times[1:] else ""
+        print(f"{name:44}{median(times) * 1000:8.0f}{p95:>6}{stall * 1000:7.0f}{own * 1000:10.0f}", flush=True)
 
-    def idle():
-        return session.tasks.pending == len(session.tasks.jobs)  # threading goes on in the background for minutes
+    def _beat(self):
+        self._beats.append((time.perf_counter(), time.thread_time()))
 
-    session.tasks.write(lambda: set_request(matter, options.query))
-    record("first ranking", timed(lambda: None, lambda: learner.ranking and learner.ranking.model and idle()))
-    responsive, waits = find(matter, options.query), []
-    until(lambda: window.workspace.ready and not desk.busy)
-    window.activateWindow()
-    assert QTest.qWaitForWindowActive(window), "the window cannot take keys"
-    del beats[:]
-    for _ in range(options.calls):
-        served = desk.served
-        key = Qt.Key.Key_R if responsive[served.number] else Qt.Key.Key_N
-        waits.append(timed(lambda key=key: QTest.keyClick(window, key), lambda was=served: desk.served is not was))
-        pause(0.03)  # far quicker than any reader, so the model is always training
-    record("key to next document", *waits)
-    pause(1.5)
-    bar = browser.list.verticalScrollBar()
-    places = np.random.default_rng(0).integers(0, bar.maximum() + 1, 30).tolist()
-    record("scroll", *(timed(lambda place=place: bar.setValue(place), lambda: True) for place in places))
-    header = browser.list.horizontalHeader()
-    for name, column in (("score", 1), ("date", 3), ("subject", 2)):
-        record(
-            f"sort by {name}", timed(lambda at=column: header.setSortIndicator(at, Qt.SortOrder.AscendingOrder), idle)
-        )
-    browser.search.setText(options.query)
-    record("search", timed(browser.search.returnPressed.emit, lambda: browser.query and idle()))
-    browser.code_in_bulk()
-    bulk = app.activeModalWidget()
-    bulk.tag.setCurrentIndex(1)
-    record(f"bulk tag {len(browser.list.numbers):,}", timed(bulk.yes.click, idle))
-    for name in STEPS:
-        record(f"show {name}", timed(lambda name=name: session.go(name), idle))
-    record("close", timed(window.close, lambda: True))
-    collector.timer.stop()
-    print(json.dumps(figures))
+
+def main(options, folder):
+    path = Path(shutil.copy(options.matter, folder))
+    began = time.perf_counter()
+    from PySide6.QtCore import QSettings
+    from PySide6.QtWidgets import QApplication
+
+    from tarapp.gui.app import start
+
+    app = QApplication([])
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder))
+    window = start()
+    app.processEvents()
+    print(f"{'ms':44}{'median':>8}{'p95':>6}{'stall':>7}{'its CPU':>10}")
+    print(f"{'start':44}{(time.perf_counter() - began) * 1000:8.0f}")
+    bench = Bench(app, window, options, folder)
+    bench.time("open", lambda: window.open_matter(path), lambda: window.session and window.session.document)
+    bench.time("the two seconds after", lambda: bench.pause(2), lambda: window.workspace.ready)
+    found = (module.stem.removeprefix("window_") for module in sorted(HERE.glob("window_*.py")))
+    for part in options.parts or dict.fromkeys([*FIRST, *found]):
+        import_module(f"window_{part}").run(bench)
+    bench.time("close", window.close_matter, lambda: not window.tasks.pending)
+    window.close()
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("matter", type=Path)
+    parser.add_argument("parts", nargs="*")
+    parser.add_argument("--calls", type=int, default=150)
+    parser.add_argument("--query", default="california")
+    sys.path.append(str(HERE.parents[1]))
+    with tempfile.TemporaryDirectory() as scratch:
+        main(parser.parse_args(), Path(scratch))

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
 from tarapp.gui.safety.unlocking import secret_field
 from tarapp.gui.session import Session
+from tarapp.gui.theme import theme
 from tarapp.gui.widgets import button, card, column, label, row
 from tarapp.matter.passphrase import opens
 
@@ -29,6 +30,7 @@ class LockScreen(QWidget):
         self.setWindowTitle("tarapp – locked")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setGeometry(session.window.geometry())
+        theme().dress(self)
         self.show()
         self.passphrase.setFocus()
         self._conceal()
