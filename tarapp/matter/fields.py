@@ -20,6 +20,7 @@ from tarapp.matter.matter import Matter
 from tarapp.text.words import fold, words
 
 _UNREAD = (Problem.ENCRYPTED, Problem.CORRUPT, Problem.UNSUPPORTED, Problem.TOO_LARGE, Problem.MISSING)
+_CODING = (Field.CALL, Field.TAG, Field.PRIVILEGED)
 _PARTLY_READ = (Problem.INCOMPLETE, Problem.AWAITING_OCR, Problem.POOR_OCR)
 
 
@@ -37,6 +38,7 @@ def dates_of(catalogue: Catalogue) -> Numbers:
 
 
 def having(matter: Matter, coding: Coding, wanted: Is | Dated | Scored | Numbered, query: str) -> Job[Mask]:
+    _refuse_if_blind(matter, wanted, query)
     catalogue = coding.catalogue
     match wanted:
         case Dated(first, last):
@@ -84,6 +86,16 @@ def having(matter: Matter, coding: Coding, wanted: Is | Dated | Scored | Numbere
         case Is(Field.BATES):
             return catalogue.mask(stamped_like(matter, wanted, query))
     return (yield from _in_state(matter, coding, wanted.value))
+
+
+def _refuse_if_blind(matter: Matter, wanted: Is | Dated | Scored | Numbered, query: str) -> None:
+    from tarapp.matter.review import Review
+
+    if isinstance(wanted, Scored) and matter.part(Review).blind:
+        raise QueryError("Scores are hidden while recall is being proven.", query, 0, len(query))
+    coded = isinstance(wanted, Is) and (wanted.field in _CODING or wanted == Is(Field.IS, "read"))
+    if coded and matter.part(Review).queue.blind:
+        raise QueryError("Earlier calls are hidden while you code a blind sample.", query, 0, len(query))
 
 
 def _in_state(matter: Matter, coding: Coding, state: str) -> Job[Mask]:

@@ -19,7 +19,6 @@ from tarapp.ingest.limits import Allowance
 from tarapp.ingest.sources import custodians_by_folder
 from tarapp.ingest.workers import Failure, Workers
 from tarapp.learn import features
-from tarapp.matter.coding import CALL
 from tarapp.matter.collecting import SOURCES
 from tarapp.matter.drafting import Task, crashed, draft_entry, kept, unread
 from tarapp.matter.matter import Matter
@@ -30,6 +29,7 @@ _TASK_ENTRIES, _TASK_BYTES = 200, 2 << 20
 _BATCH_ENTRIES, _BATCH_BYTES, _BATCH_SECONDS = 1000, 16 << 20, 2
 _WHILE_CODING = 20  # batches shrink by this much, so that no call waits
 _AHEAD_BYTES = 128 << 20
+_GROWTH = 4
 _TRIES = 20  # attachments of one family that may each crash a worker
 
 
@@ -43,7 +43,7 @@ class Intake:
         self.doing = "Importing"
         self._matter, self._workers, self._passwords = matter, workers, passwords
         self._batch: list[Arrival] = []
-        self._batch_bytes = 0
+        self._batch_bytes, self._size_at_start = 0, matter.catalogue.size
         self._saved, self._next_news = time.monotonic(), 0.0
 
     @property
@@ -163,9 +163,7 @@ class Intake:
         self._seen.update(filter(None, (arrival.identity, arrival.stamp)))
         self._batch.append(arrival)
         self._batch_bytes += size
-        # The store takes any event for a call, even the one that made the matter.
-        coding = self._matter.store.someone_is_coding and self._matter.ledger.of_kind(CALL)
-        shrink = _WHILE_CODING if coding else 1
+        shrink = _WHILE_CODING if self._matter.store.someone_is_coding else 1
         full = len(self._batch) * shrink >= _BATCH_ENTRIES or self._batch_bytes * shrink >= _BATCH_BYTES
         if full or time.monotonic() > self._saved + _BATCH_SECONDS:
             self.flush()
@@ -178,6 +176,12 @@ class Intake:
             if time.monotonic() > self._next_news:
                 self._matter.announce(SOURCES)
                 self._next_news = time.monotonic() + max(3, self.done / 20_000)  # counting takes longer as it grows
+                self._offer_for_review()
+
+    def _offer_for_review(self) -> None:
+        """Only each time that the matter has grown fourfold, since the model is then built afresh."""
+        if self._size_at_start + self.counts[Disposition.DOCUMENT] > _GROWTH * self._matter.catalogue.size:
+            self._matter.documents_changed()
 
 
 def _grouped(entries: Iterable[Entry]) -> Iterator[tuple[list[Entry], int]]:

@@ -21,7 +21,7 @@ from tarapp.domain.catalogue import Catalogue
 from tarapp.domain.documents import Document
 from tarapp.domain.errors import TarappError
 from tarapp.domain.events import UNDO, Event
-from tarapp.matter.coding import CULLED, SEQUESTERED, Coding
+from tarapp.matter.coding import CALL, CULLED, SEQUESTERED, Coding
 from tarapp.matter.ledger import Ledger
 from tarapp.store.connection import Store
 from tarapp.store.contents import load_original, load_texts, texts_of
@@ -211,6 +211,8 @@ class Matter:
 
     def _take(self, events: Sequence[Event]) -> None:
         self.coding.apply(events)
+        if any(event.kind == CALL for event in events) and not self.is_rehearsal:
+            self.store.note_call()
         undone = [self.ledger.by_hash[digest] for event in events if event.kind == UNDO for digest in event.supersedes]
         self.announce(*{event.kind for event in [*events, *undone]})
 

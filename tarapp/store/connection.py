@@ -73,10 +73,14 @@ class Store:
         """Long jobs write in small batches while this holds, so that no call waits."""
         return time.monotonic() - self._last_call < _CODING_SECONDS
 
+    def note_call(self) -> None:
+        self._last_call = time.monotonic()
+
     @contextmanager
     def write(self, urgent: bool = False) -> Iterator[Database]:
-        """One durable transaction. An urgent one, such as a call, goes ahead of those that wait."""
-        with self.exclusive(urgent) as db, db.atomic():
+        """One durable transaction, or part of the one under way. An urgent one goes ahead of those that wait."""
+        # A savepoint would copy every page that the inner part changes.
+        with self.exclusive(urgent) as db, nullcontext() if db.conn.in_transaction else db.atomic():
             yield db
 
     @contextmanager
@@ -86,7 +90,6 @@ class Store:
             raise TarappError(f"{self.path.name} was opened for reading only.")
         outer = self._writing_thread == threading.get_ident()
         if urgent:
-            self._last_call = time.monotonic()
             self._urgent.append(None)
         while self._urgent and not urgent and not outer:
             time.sleep(0.001)

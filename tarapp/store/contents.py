@@ -18,7 +18,7 @@ _local = threading.local()
 
 def _compress(data: bytes) -> bytes:
     if not hasattr(_local, "compressor"):  # making one costs as much as compressing an email
-        _local.compressor = zstandard.ZstdCompressor()
+        _local.compressor = zstandard.ZstdCompressor(level=1)
     return bytes(_local.compressor.compress(data))
 
 

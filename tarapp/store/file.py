@@ -3,7 +3,7 @@
 import os
 import secrets
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from hashlib import pbkdf2_hmac
 from pathlib import Path
 
@@ -11,6 +11,7 @@ import sqlcipher3
 from sqlite_utils import Database
 
 from tarapp.domain.errors import PassphraseError, TarappError
+from tarapp.domain.files import whole_or_nothing
 
 APPLICATION_ID = int.from_bytes(b"TARP")
 FORMAT = 1
@@ -107,31 +108,19 @@ def replacing(path: Path) -> Iterator[Path]:
     """A place to write a database, which takes the name `path` only when it is whole and on the disk."""
     if not path.parent.is_dir():
         raise TarappError(f"There is no folder {path.parent}.")
-    unfinished = path.resolve().with_name(f"{path.name}.unfinished")
-    _remove(unfinished, "", *_JOURNALS)
-    try:
-        with explained(path):
-            yield unfinished
-        _flush(unfinished, os.O_RDWR)
-        _remove(path, *_JOURNALS)  # the journal of an earlier file of this name would be played into the new one
-        unfinished.replace(path)
-        with suppress(OSError):  # Windows, and some shares, cannot flush a folder
-            _flush(path.parent, os.O_RDONLY)
-    finally:
+    with whole_or_nothing(path) as unfinished:
         _remove(unfinished, "", *_JOURNALS)
+        try:
+            with explained(path):
+                yield unfinished
+        finally:
+            _remove(unfinished, *_JOURNALS)
+        _remove(path, *_JOURNALS)  # the journal of an earlier file of this name would be played into the new one
 
 
 def _remove(path: Path, *endings: str) -> None:
     for ending in endings:
         Path(f"{path}{ending}").unlink(missing_ok=True)
-
-
-def _flush(path: Path, mode: int) -> None:
-    descriptor = os.open(path, mode)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
 
 
 def create(path: Path, key: str | None) -> None:

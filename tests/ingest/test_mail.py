@@ -10,7 +10,8 @@ from PIL import Image
 from tarapp.domain.items import Disposition, Kind, Problem
 from tarapp.ingest.entries import Span
 from tarapp.ingest.families import Opener
-from tarapp.ingest.mail.headers import addresses
+from tarapp.ingest.mail import mime
+from tarapp.ingest.mail.headers import addresses, header_of
 from tarapp.ingest.mail.mbox import list_mbox, unquote
 from tarapp.ingest.mail.mime import read_mail
 from tarapp.ingest.reading import extract, html_body
@@ -129,3 +130,26 @@ def test_an_mbox_splits_only_between_messages(tmp_path):
 )
 def test_any_message_can_be_read(pieces):
     assert read_mail(HEAD + b"".join(pieces)).header.subject.startswith("Prices")
+
+
+@pytest.mark.parametrize(
+    ("whole", "cut"),
+    [
+        (HEAD + b"Content-Transfer-Encoding: base64\n\nVGhlIG5ldyBwcmljZXMu\n", 3),
+        (HEAD + b"Content-Length: 40\n\n" + b"The new prices.\n" * 2 + b"Regards\n", 20),
+        (HEAD + b'Content-Type: text/html\n\n<p>Prices</p><p class="new">', 4),
+        (HEAD, 4),
+    ],
+)
+def test_a_cut_message_of_one_part_is_flagged_where_the_cut_shows(whole, cut):
+    assert (read_mail(whole).problem, read_mail(whole[:-cut]).problem) == (None, Problem.INCOMPLETE)
+
+
+@given(
+    st.lists(st.sampled_from([*HEAD.splitlines(True), b" more\n", b"stray\n", b"Cc:cy@x\r\n", b"\n", b": x\n", b"\r"]))
+)
+def test_the_short_way_reads_plain_mail_as_the_parser_does(lines):
+    data = b"".join([*lines, b"\n\nBody\r\n"])
+    if short := mime._read_plain(data):
+        values, content = mime._read_parsed(data)
+        assert (header_of(short[0]), short[1]) == (header_of(values), content)

@@ -3,8 +3,9 @@
 import io
 import mimetypes
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from email.errors import CloseBoundaryNotFoundDefect
+from email.errors import CloseBoundaryNotFoundDefect, InvalidBase64LengthDefect, InvalidBase64PaddingDefect
 from email.message import Message
 from email.parser import BytesParser
 from email.policy import Compat32
@@ -23,15 +24,17 @@ KINDS = {"urn:content-classes:appointment": Kind.CALENDAR, "urn:content-classes:
 MISSING = "X-Content-Missing"  # on a part that an Outlook store names but does not hold
 _PREAMBLE = re.compile(rb"(?:\xef\xbb\xbf)?\s{0,99}(?:>?From [^\n]*\n|\d+ *\n)?")  # of an MBOX, or Apple Mail
 _UNFOLDED = re.compile(rb"\n(?![ \t]|[!-9;-~]+:|\Z)")
-_UNUSED = re.compile(rb"\n(?:X-(?!From|To|Gmail|Content)|DKIM|ARC-|M[Ii][Mm][Ee]-).*(?:\n[ \t].*)*")
+_FIELD = re.compile(r"\n([!-9;-~]*)(:?)[ \t]*(.*(?:\n[ \t].*)*)")
+_PLAIN_TEXT = re.compile(r'text/plain\s*(?:;\s*charset="?([\w-]+)"?)?\s*', re.IGNORECASE)
 _END_OF_HEAD = re.compile(rb"\n\r*\n")
 _FIRST_FIELD = re.compile(rb"[!-9;-~]+[ \t]*:")
-_USUAL = re.compile(rb"(?im)^(from|to|cc|subject|date|message-id|received|mime-version|return-path|content-type) ?:")
+_USUAL = re.compile(rb"\n(from|to|cc|subject|date|message-id|received|mime-version|return-path|content-type) ?:")
 _TECHNICAL = {b"message-id", b"received", b"mime-version", b"return-path", b"content-type"}
 _SHOWN = ("reply-to", "sender", "importance", "sensitivity", "x-gmail-labels")
 _SIGNATURES = ("pkcs7-signature", "pgp-signature", "pgp-encrypted")
 _BODIES = ("text/plain", "text/html", "text/enriched", "text/rfc822-headers")
 _LOGO = "A logo or an icon in the body."
+_BREAKS_OFF = "The message breaks off before its end."
 _TYPES = mimetypes.MimeTypes()  # Python's own table, which is the same on every computer
 
 
@@ -40,7 +43,7 @@ def is_mail(name: str, data: bytes) -> bool:
     if not _FIRST_FIELD.match(data, start):
         return False
     end = _END_OF_HEAD.search(data, start, start + 200_000)
-    found = {field.lower() for field in _USUAL.findall(data[start : end.start() if end else start + 200_000])}
+    found = set(_USUAL.findall(b"\n" + data[start : end.start() if end else start + 200_000].lower()))
     if name.lower().endswith((".eml", ".emlx", ".mht", ".mhtml")):
         return bool(found)
     # A memo begins with To and From as well.
@@ -87,13 +90,17 @@ class _Part(Message):
         return "application" if main == "message" else main
 
     def values_by_name(self) -> dict[str, str]:
-        values: dict[str, str] = {}
-        for name, value in self.raw_items():
-            if (name := name.lower()) not in values:
-                values[name] = value
-            elif name in ("to", "cc", "bcc"):
-                values[name] += f", {value}"
-        return values
+        return _by_name(self.raw_items())
+
+
+def _by_name(fields: Iterable[tuple[str, str]]) -> dict[str, str]:
+    values: dict[str, str] = {}
+    for name, value in fields:
+        if (name := name.lower()) not in values:
+            values[name] = value
+        elif name in ("to", "cc", "bcc"):
+            values[name] += f", {value}"
+    return values
 
 
 class _Policy(Compat32):
@@ -108,18 +115,11 @@ _PARSER = BytesParser(_Part, policy=_Policy())
 
 
 def _parse(data: bytes) -> Any:
-    """The parser goes line by line, so it is spared the headers that go unused, and a body that has no parts."""
     start = _start(data)
     if end := _END_OF_HEAD.search(data, start):
-        head = data[start : end.start() + 1]
-        message = (
-            _PARSER.parsebytes(_UNUSED.sub(b"", head), headersonly=True) if b"multipart" not in head.lower() else None
-        )
-        if message is not None and not message.get_payload():
-            message.set_payload(data[end.end() :].decode("ascii", "surrogateescape"))
-            return message
         # The parser takes a badly folded header for the body's start, which would lose the headers after it.
-        mended = _UNFOLDED.sub(b"\n ", head) if _USUAL.search(head, _first_stray(head)) else head
+        head = data[start : end.start() + 1]
+        mended = _UNFOLDED.sub(b"\n ", head) if _USUAL.search(head.lower(), _first_stray(head)) else head
         return _PARSER.parsebytes(mended + data[end.start() + 1 :])
     return _PARSER.parsebytes(data[start:])
 
@@ -134,10 +134,47 @@ def mail_header(data: bytes) -> Header:
 
 
 def _read(data: bytes) -> tuple[dict[str, str], Content]:
+    return _read_plain(data) or _read_parsed(data)
+
+
+def _read_parsed(data: bytes) -> tuple[dict[str, str], Content]:
     message, content = _parse(data), Content()
     values = message.values_by_name()
     _gather(message, values, content, 0)
+    if not message.is_multipart() and _breaks_off(message, data):
+        content.problem, content.detail = Problem.INCOMPLETE, _BREAKS_OFF
     return values, content
+
+
+def _read_plain(data: bytes) -> tuple[dict[str, str], Content] | None:
+    """Well-formed mail that is nothing but plain text needs no parser, and is then read three times as fast."""
+    start = _start(data)
+    end = _END_OF_HEAD.search(data, start)
+    head = data[start : end.start()].rstrip(b"\r").replace(b"\r\n", b"\n") if end else b""
+    if not end or not head.isascii() or b"\x1b" in head or b"\r" in head:
+        return None
+    names, colons, written = zip(*_FIELD.findall(f"\n{head.decode()}"), strict=True)
+    values = _by_name(zip(names, written, strict=True))
+    plain = _PLAIN_TEXT.fullmatch(values.get("content-type", "text/plain"))
+    encoded = values.get("content-transfer-encoding", "7bit").lower() not in ("7bit", "8bit")
+    if not plain or encoded or "" in colons or values.keys() & {"", "content-disposition", "content-length"}:
+        return None
+    return values, Content([in_charset(data[end.end() :], plain[1] and plain[1].lower())])
+
+
+def _breaks_off(message: Any, data: bytes) -> bool:
+    """Only some cuts leave a sign in a message of one part. Plain text may end anywhere."""
+    end = _END_OF_HEAD.search(data)
+    if not end:
+        return not data.endswith(b"\n")
+    body, promised = data[end.end() :], message.get("content-length", "").strip()
+    if promised.isdecimal() and len(body) + body.count(b"\n") + 4 < int(promised[:12]):  # line ends may have changed
+        return True
+    if message.get("content-transfer-encoding", "").strip().lower() == "base64":
+        return any(isinstance(it, InvalidBase64LengthDefect | InvalidBase64PaddingDefect) for it in message.defects)
+    return message.get_content_type() == "text/html" and bool(
+        re.search(rb"</?[A-Za-z]+(\s[^<>]*=[^<>]*)?\Z", body[-500:])
+    )
 
 
 def _gather(part: Any, values: dict[str, str], content: Content, depth: int) -> None:
@@ -188,7 +225,7 @@ def _gather_many(whole: Any, content: Content, depth: int) -> None:
         return
     subtype = whole.get_content_subtype()
     if any(isinstance(defect, CloseBoundaryNotFoundDefect) for defect in whole.defects):
-        content.problem, content.detail = Problem.INCOMPLETE, "The message breaks off before its end."
+        content.problem, content.detail = Problem.INCOMPLETE, _BREAKS_OFF
     if subtype == "encrypted":
         content.problem, content.detail = Problem.ENCRYPTED, "It is encrypted to its recipient's key (PGP)."
     versions = []
