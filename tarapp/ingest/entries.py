@@ -1,7 +1,9 @@
 """Things that wait to be read: light enough to list by the million, and to send to a worker."""
 
 import io
+import os
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import Any, BinaryIO, NamedTuple
@@ -25,6 +27,16 @@ class Span(NamedTuple):
             while len(data) < wanted and (more := file.read(wanted - len(data))):
                 data += more
             return data
+
+    def prefetch(self) -> None:
+        """Have the system start reading it. Waiting for small files one by one would triple an import's time."""
+        if hasattr(os, "posix_fadvise"):
+            with suppress(OSError):
+                file = os.open(self.path, os.O_RDONLY | os.O_NONBLOCK)
+                try:
+                    os.posix_fadvise(file, self.start, min(self.size + 1, 1 << 20), os.POSIX_FADV_WILLNEED)
+                finally:
+                    os.close(file)
 
     def open(self) -> BinaryIO:
         return io.BufferedReader(_Window(self))

@@ -188,6 +188,8 @@ def _grouped(entries: Iterable[Entry]) -> Iterator[tuple[list[Entry], int]]:
     group, size = [], 0
     for entry in entries:
         group.append(entry)
+        if isinstance(entry.content, Span):
+            entry.content.prefetch()
         size += min(entry.content.size, _AHEAD_BYTES // 2)
         if len(group) >= _TASK_ENTRIES or size >= _TASK_BYTES:
             yield group, size

@@ -71,6 +71,17 @@ def test_words_that_only_the_html_holds_are_kept():
     assert "<b>now</b>" in html_body(bytes(made))
 
 
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_a_long_attachment_keeps_its_bytes_alone_and_inside_attached_mail(ending):
+    inner, outer, data = message(), message(), bytes(range(256)) * 100
+    inner.add_attachment(data, "application", "octet-stream", filename="a.bin")
+    outer.add_attachment(inner)
+    written = outer.as_bytes(policy=outer.policy.clone(linesep=ending))
+    [attached] = read_mail(written).parts
+    assert attached.data in written
+    assert [part.data for part in read_mail(attached.data).parts] == [data]
+
+
 def test_attached_mail_keeps_its_bytes_and_its_own_attachments():
     inner, outer = message("Inner"), message("Outer")
     inner.add_attachment(b"the deepest note", "application", "octet-stream", filename="ü.txt")

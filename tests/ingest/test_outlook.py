@@ -1,7 +1,9 @@
 """Each format is written here from its specification, holding the same message."""
 
 import itertools
+import random
 import struct
+import sys
 
 import pytest
 from hypothesis import given
@@ -12,7 +14,7 @@ from tarapp.ingest.entries import Span, Unread
 from tarapp.ingest.families import Opener
 from tarapp.ingest.files.compound import write_compound
 from tarapp.ingest.mail import pst_nodes
-from tarapp.ingest.mail.mime import TNEF
+from tarapp.ingest.mail.mime import TNEF, read_mail
 from tarapp.ingest.mail.pst import list_store, stored_mail
 
 SENT = struct.pack("<Q", 133_854_660_000_000_000)
@@ -102,7 +104,8 @@ def test_a_cut_winmail_is_read_as_far_as_it_goes(size):
 
 
 class Store:
-    def __init__(self, cipher):
+    def __init__(self, cipher, gap=0):
+        self.gap = gap  # unused bytes after the header
         self.cipher, self.data, self.blocks, self.nodes = cipher, bytearray(1024), [], []
         self.ids = itertools.count(4, 4)
 
@@ -110,7 +113,7 @@ class Store:
         block = next(self.ids) + 2 * internal
         if not internal:
             data = [data, data.translate(pst_nodes._R), pst_nodes.uncycled(data, block)][self.cipher]
-        self.blocks.append(struct.pack("<QQHH4x", block, len(self.data), len(data), 1))
+        self.blocks.append(struct.pack("<QQHH4x", block, self.gap + len(self.data), len(data), 1))
         self.data += data
         return block
 
@@ -146,18 +149,35 @@ class Store:
     def node(self, node, parent, properties, below=0):
         self.nodes.append(struct.pack("<3QI4x", node, self.properties(properties), below, parent))
 
-    def page(self, entries, kind):
-        at = len(self.data)
-        self.data += b"".join(entries).ljust(488, b"\0") + struct.pack(
-            "<4B4xB15x", len(entries), 20, len(entries[0]), 0, kind
-        )
-        return at
+    def long_data(self, data):
+        """Over 8 MB, it takes two levels of blocks."""
+        blocks = [self.block(data[at : at + 8176]) for at in range(0, len(data), 8176)]
+        for level in (1, 2):
+            groups = [blocks[at : at + 1021] for at in range(0, len(blocks), 1021)]
+            blocks = [
+                self.block(struct.pack(f"<BBHI{len(it)}Q", 1, level, len(it), len(data), *it), True) for it in groups
+            ]
+        return blocks[0]
+
+    def tree(self, entries, kind, level=0):
+        above = []
+        for start in range(0, len(entries), 15):
+            some = entries[start : start + 15]
+            above.append(some[0][:8] + struct.pack("<8xQ", at := self.gap + len(self.data)))
+            self.data += b"".join(some).ljust(488, b"\0")
+            self.data += struct.pack("<4B4xB15x", len(some), 20, len(some[0]), level, kind)
+        return at if len(above) == 1 else self.tree(above, kind, level + 1)
 
     def save(self, path):
-        nodes, blocks = self.page(self.nodes, 0x81), self.page(self.blocks, 0x80)
-        struct.pack_into("<4s6xH172xQ32xQ8xQ", self.data, 0, b"!BDN", 23, len(self.data), nodes, blocks)
+        nodes, blocks = self.tree(self.nodes, 0x81), self.tree(self.blocks, 0x80)
+        size = self.gap + len(self.data)
+        struct.pack_into("<4s6xH172xQ32xQ8xQ", self.data, 0, b"!BDN", 23, size, nodes, blocks)
         self.data[513] = self.cipher
-        return Span(str(path), 0, path.write_bytes(self.data))
+        with path.open("wb") as file:
+            file.write(self.data[:1024])
+            file.seek(self.gap + 1024)
+            file.write(self.data[1024:])
+        return Span(str(path), 0, size)
 
 
 def write_store(path, cipher=1, declared=2):
@@ -182,6 +202,25 @@ def test_pst(tmp_path, cipher):
     check(stored_mail(email))
     card = Opener().read("a.eml", stored_mail(contact))
     assert (card.kind, card.text) == (Kind.CONTACT, "Name: Dee Fox\nTelephone: 555 0100")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="its files are not sparse")
+def test_a_store_past_4_gb_with_deep_indexes_and_a_long_attachment(tmp_path):
+    store, data = Store(1, gap=5 << 30), random.Random(0).randbytes(9 << 20)
+    store.node(0x122, 0x122, {})
+    for at in range(4000):
+        store.node(0x9004 + 32 * at, 0x122, {0x37: text(f"Message {at}")})
+    attached = store.properties({0x3707: text("long.bin"), 0x3701: (0x102, b"long")})
+    # Its value is in a subnode, which the record names in place of a part of the heap.
+    store.data[-200:] = store.data[-200:].replace(
+        struct.pack("<HHI", 0x3701, 0x102, 4 << 5).translate(pst_nodes._R),
+        struct.pack("<HHI", 0x3701, 0x102, 0x3F).translate(pst_nodes._R),
+    )
+    store.node(0x90004, 0x122, {}, store.below((0x25, attached, store.below((0x3F, store.long_data(data), 0)))))
+    listing = list_store(store.save(tmp_path / "a.pst"))
+    assert (listing.problem, len(listing.members)) == (None, 4001)
+    assert Opener().read("a.eml", stored_mail(listing.members[3456][1])).header.subject == "Message 3456"
+    assert [part.data for part in read_mail(stored_mail(listing.members[-1][1])).parts] == [data]
 
 
 def test_a_folder_that_declares_more_than_it_holds_is_reported(tmp_path):

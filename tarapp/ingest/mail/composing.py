@@ -1,7 +1,7 @@
 """Writes an Outlook item as an internet message. The same item always gives the same bytes."""
 
 import re
-from base64 import b64encode, encodebytes
+from base64 import b64encode
 from email.utils import format_datetime
 from hashlib import sha256
 from urllib.parse import quote
@@ -163,7 +163,8 @@ def _text(subtype: str, text: str) -> bytes:
 
 
 def _base64(data: bytes) -> bytes:
-    return encodebytes(data).replace(b"\n", b"\r\n")
+    encoded = b64encode(data)
+    return b"\r\n".join([*(encoded[at : at + 76] for at in range(0, len(encoded), 76)), b""])
 
 
 def _multipart(subtype: str, parts: list[bytes]) -> bytes:

@@ -26,6 +26,9 @@ _PREAMBLE = re.compile(rb"(?:\xef\xbb\xbf)?\s{0,99}(?:>?From [^\n]*\n|\d+ *\n)?"
 _UNFOLDED = re.compile(rb"\n(?![ \t]|[!-9;-~]+:|\Z)")
 _FIELD = re.compile(r"\n([!-9;-~]*)(:?)[ \t]*(.*(?:\n[ \t].*)*)")
 _PLAIN_TEXT = re.compile(r'text/plain\s*(?:;\s*charset="?([\w-]+)"?)?\s*', re.IGNORECASE)
+_BASE64 = re.compile(
+    rb"(\nContent-Transfer-Encoding: base64\r?\n(?:[^\r\n]+\r?\n){0,20}\r?\n)([A-Za-z0-9+/\r\n]{4000,})\n"
+)
 _END_OF_HEAD = re.compile(rb"\n\r*\n")
 _FIRST_FIELD = re.compile(rb"[!-9;-~]+[ \t]*:")
 _USUAL = re.compile(rb"\n(from|to|cc|subject|date|message-id|received|mime-version|return-path|content-type) ?:")
@@ -120,8 +123,15 @@ def _parse(data: bytes) -> Any:
         # The parser takes a badly folded header for the body's start, which would lose the headers after it.
         head = data[start : end.start() + 1]
         mended = _UNFOLDED.sub(b"\n ", head) if _USUAL.search(head.lower(), _first_stray(head)) else head
-        return _PARSER.parsebytes(mended + data[end.start() + 1 :])
+        return _PARSER.parsebytes(_unwrapped(mended + data[end.start() + 1 :]))
     return _PARSER.parsebytes(data[start:])
+
+
+def _unwrapped(data: bytes) -> bytes:
+    """The parser's time goes by lines, so a long attachment is made one. Attached mail must keep its bytes."""
+    if len(data) < 10_000 or b"message/" in data.lower():
+        return data
+    return _BASE64.sub(lambda found: found[1] + found[2].translate(None, b"\r\n") + b"\n", data)
 
 
 def _first_stray(head: bytes) -> int:
