@@ -13,25 +13,14 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-import psutil
+from commands import tarapp
 
 TARAPP = [sys.executable, "-m", "tarapp"]
 
 
 def start(matter, sources):
     command = [*TARAPP, "import", matter, *sources, "--no-ocr", "--json"]
-    return psutil.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
-
-
-def measure(matter, sources):
-    began, peak, process = time.perf_counter(), 0, start(matter, sources)
-    while process.poll() is None:
-        with suppress(psutil.Error):
-            peak = max(peak, sum(one.memory_info().rss for one in (process, *process.children(recursive=True))))
-        time.sleep(0.1)
-    seconds = time.perf_counter() - began
-    print(json.loads(process.communicate()[0]))
-    print(f"{seconds:.1f} s, {peak >> 20:,} MB in all processes, and a file of {matter.stat().st_size >> 20:,} MB")
+    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
 
 
 def await_writes(matter, process, count):
@@ -55,7 +44,8 @@ def main():
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         calm, killed = Path(folder, "calm.tarproj"), Path(folder, "killed.tarproj")
-        measure(calm, options.sources)
+        cost, totals = tarapp("import", calm, *options.sources, "--no-ocr")
+        print(f"{totals.decode()}{cost}, and a file of {calm.stat().st_size >> 20:,} MB")
         if not options.kills:
             return
         kills = 0

@@ -1,17 +1,9 @@
-"""Near duplicates against exact Jaccard, and at scale.
+"""Near duplicates against exact Jaccard: python tests/benchmarks/near_duplicates.py ENRON.tarproj"""
 
-python tests/benchmarks/near_duplicates.py ENRON.tarproj recall
-python tests/benchmarks/near_duplicates.py ENRON.tarproj COUNT
-"""
-
-import resource
 import sys
-import time
 from pathlib import Path
-from string import ascii_lowercase
 
 import numpy as np
-import psutil
 from scipy.sparse import triu
 from sklearn.feature_extraction.text import CountVectorizer
 
@@ -42,24 +34,7 @@ def recall(texts):
         )
 
 
-def scale(texts, count):
-    """Each second copy of the mail is in a cipher, and so is new; the copy after it is the same with a word added."""
-    ciphers = [str.maketrans(ascii_lowercase, ascii_lowercase[at:] + ascii_lowercase[:at]) for at in range(26)]
-
-    def text_of(number):
-        copy, at = divmod(number, len(texts))
-        return texts[at].lower().translate(ciphers[copy // 2]) + " again" * (copy % 2)
-
-    process, began = psutil.Process(), time.process_time()
-    before = process.memory_info().rss
-    groups = grouped(count, text_of)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 - before
-    print(
-        f"{count:,}: {time.process_time() - began:.1f} s, {peak >> 20} MB more, {(groups.sizes > 1).sum():,} in groups"
-    )
-
-
 if __name__ == "__main__":
     with Matter.open(Path(sys.argv[1]), read_only=True) as matter:
         mail = list(matter.texts(np.flatnonzero(matter.coding.visible)))
-    recall(mail) if sys.argv[2] == "recall" else scale(mail, int(sys.argv[2]))
+    recall(mail)
