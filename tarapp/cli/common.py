@@ -3,14 +3,15 @@
 import os
 import sys
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 import orjson
 
-from tarapp.domain.errors import PassphraseError
+from tarapp.domain.errors import PassphraseError, TarappError
 from tarapp.domain.jobs import Job, Progress, finish
 
 if TYPE_CHECKING:
@@ -35,6 +36,16 @@ def opened(path: Path, write: bool = False, create: bool = False) -> "Matter":
     if later := matter.part(Backups).missing:
         click.echo(f"A backup holds later work than this file. Get it back with tarapp restore: {later.path}", err=True)
     return matter
+
+
+def opened_to_cache(path: Path) -> "Matter":
+    """For a command that changes no work, but has something slow to keep for next time."""
+    try:
+        return opened(path, write=True)
+    except PassphraseError:
+        raise
+    except TarappError:  # it is read-only, or open in the window
+        return opened(path)
 
 
 def unlocking(attempt: Callable[[str | None], T]) -> T:
@@ -87,6 +98,16 @@ def emit(result: Any, as_json: bool) -> None:
         click.echo("\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows))
     elif result:
         click.echo("\n".join(map(_plain, result)))
+
+
+def emit_each(rows: Iterator[Mapping[str, object]]) -> None:
+    """Print a JSON list without ever holding all of it."""
+    before = b""
+    click.echo(b"[", nl=False)
+    while some := list(islice(rows, 100)):
+        click.echo(before + orjson.dumps(some)[1:-1], nl=False)
+        before = b","
+    click.echo(b"]")
 
 
 def _plain(value: object) -> str:

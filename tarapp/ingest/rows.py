@@ -15,7 +15,7 @@ from tarapp.loadfile.dates import read_date, read_zone
 from tarapp.loadfile.deficiencies import BatesRange, Deficiency, Fault, split_bates
 from tarapp.loadfile.fields import Field
 from tarapp.loadfile.layout import Layout
-from tarapp.loadfile.records import Row
+from tarapp.loadfile.records import Row, suffix_of
 from tarapp.loadfile.table import plain_number
 from tarapp.loadfile.volume import Imaged, Volume, read_opticon
 
@@ -211,7 +211,7 @@ class LoadFile:
 
     def _check_numbers(self, row: Row, name: str, imaged: Imaged | None) -> None:
         line, first, last = row.line, self._value(row, Field.BEGIN_BATES), self._value(row, Field.END_BATES)
-        if first or last or imaged or self.layout.path.suffix.lower() == ".dat":
+        if first or last or imaged or suffix_of(self.layout.path) == ".dat":
             last_image = imaged.pages[-1][0] if imaged and len(imaged.pages) > 1 else ""
             pages = self._range(line, first or name, last or last_image, self._value(row, Field.PAGES))
             listed = imaged and (len(imaged.pages) if len(imaged.pages) > 1 else imaged.declared)

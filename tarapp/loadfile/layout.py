@@ -3,6 +3,7 @@
 import os
 import re
 import zipfile
+import zlib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -13,6 +14,7 @@ from pathlib import Path
 from tarapp.domain.errors import TarappError
 from tarapp.loadfile.dates import date_order
 from tarapp.loadfile.fields import KNOWN, Field, guess_fields
+from tarapp.loadfile.records import open_bytes, suffix_of
 from tarapp.loadfile.table import WORKBOOK, Table, plain_name, read_table
 from tarapp.loadfile.volume import Volume, read_opticon
 
@@ -21,6 +23,7 @@ _TABLES = (".csv", ".tsv", ".tab", ".xlsx", ".xls", ".ods", ".json", ".txt")
 _CONTENT = {Field.TEXT, Field.TEXT_PATH, Field.NATIVE_PATH}
 _NUMBERS = {Field.ID, Field.BEGIN_BATES}
 _SAMPLE = 200
+_EXPANSION = 30  # text compresses about fourfold
 
 
 class Undecided(TarappError):
@@ -77,7 +80,7 @@ class Layout:
         wanted = ""
         if self.columns and not (_NUMBERS if self.overlay else _CONTENT | _NUMBERS) & set(self.fields):
             wanted = "the document's ID" if self.overlay else "the document's ID or its text"
-        elif self.path.suffix.lower() in _ROWS and not self.overlay and not _CONTENT & set(self.fields):
+        elif suffix_of(self.path) in _ROWS and not self.overlay and not _CONTENT & set(self.fields):
             wanted = "the text"
         if wanted:
             has = ", ".join(self.columns[:30])[:600]
@@ -94,7 +97,7 @@ class Layout:
 
 
 def propose(path: Path, has_header: bool | None = None) -> Layout:
-    if path.suffix.lower() == ".opt":
+    if suffix_of(path) == ".opt":
         return Layout(path, (), (), images=path)
     table = read_table(path, KNOWN)
     columns, note = table.columns, ""
@@ -104,7 +107,7 @@ def propose(path: Path, has_header: bool | None = None) -> Layout:
         table = read_table(path, header=False)
         columns, note = _borrowed_header(path, table.columns)
     fields = guess_fields(columns, sample := _sample(table))
-    if not has_header and not note and path.suffix.lower() == ".dat":
+    if not has_header and not note and suffix_of(path) == ".dat":
         fields[0], note = Field.ID, f"{path.name} has no header, so only its first column is taken, as the ID."
     ids = {row[at] for row in sample for at, field in enumerate(fields) if field in _NUMBERS}
     return Layout(path, tuple(columns), tuple(fields), has_header, _opticon_for(path, ids), note=note)
@@ -154,7 +157,7 @@ def find_layouts(source: Path, opens: Callable[[Path], bool] = lambda _: True) -
         return [layout for layout in found if layout.columns or layout.path not in used]
     if source.suffix.lower() == ".zip" and _is_zipped_volume(source):
         raise TarappError(f"{source.name} holds a production with its load files. Unpack it, and add the folder.")
-    if source.suffix.lower() in _ROWS:
+    if suffix_of(source) in _ROWS and (source.suffix.lower() in _ROWS or _unpacks_whole(source)):
         return [propose(source)]
     return [layout] if (layout := _recognised(source, opens, named=True)) else []
 
@@ -185,17 +188,20 @@ def _near_top(source: Path, depth: int = 0) -> list[Path]:
         *_ROWS,
         *((".csv", ".xlsx") if in_volume or Volume(source / "_").root != source else ()),
     )
-    files = [Path(it) for it in inside if it.name.lower().endswith(suffixes) and it.is_file(follow_symlinks=False)]
+    named = (it for it in inside if it.name.lower().removesuffix(".gz").endswith(suffixes))
+    files = [Path(it) for it in named if it.is_file(follow_symlinks=False)]
     below = folders if depth < 2 else []
     return files + [path for found in below for path in _near_top(Path(found), depth + 1)]
 
 
 def _recognised(path: Path, opens: Callable[[Path], bool], named: bool) -> Layout | None:
-    suffix = path.suffix.lower()
+    suffix = suffix_of(path)
     if suffix not in (".dat", ".opt", *_ROWS, *_TABLES) or not path.is_file():
         return None
     try:
-        with path.open("rb") as file:
+        if path.suffix.lower() == ".gz" and not _unpacks_whole(path):
+            return None
+        with open_bytes(path) as file:
             head = file.read(4096)
         if suffix == ".dat" and head.startswith(b"\x78\x9f\x3e\x22"):  # winmail.dat
             return None
@@ -212,9 +218,17 @@ def _recognised(path: Path, opens: Callable[[Path], bool], named: bool) -> Layou
         return None
 
 
+def _unpacks_whole(path: Path) -> bool:
+    """One that is cut short, or a bomb, is left to the archive reader, which reports it."""
+    limit = max(1 << 30, _EXPANSION * path.stat().st_size)
+    with suppress(EOFError, zlib.error, OSError), open_bytes(path) as file:
+        return file.seek(limit) < limit
+    return False
+
+
 def _holds_documents(layout: Layout, named: bool, head: bytes) -> bool:
     fields: Sequence[Field] = layout.fields
-    suffix, numbered = layout.path.suffix.lower(), bool(_NUMBERS & set(fields))
+    suffix, numbered = suffix_of(layout.path), bool(_NUMBERS & set(fields))
     if suffix == ".dat":
         concordance = re.match(rb"(\xef\xbb\xbf\xc3|\xc3|\xff\xfe|\xfe\xff\0)?[\xfe\xbe][^\n]*\x14", head) is not None
         return (

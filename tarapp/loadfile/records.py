@@ -1,6 +1,8 @@
 """Splits a file into records, knowing nothing yet of its header."""
 
 import csv
+import gzip
+import io
 import json
 import re
 from collections import deque
@@ -9,7 +11,7 @@ from contextlib import suppress
 from datetime import datetime, time
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple, cast
 
 import orjson
 
@@ -33,8 +35,17 @@ class Row(NamedTuple):
     whole: str = ""  # with a fault, all that it holds
 
 
+def suffix_of(path: Path) -> str:
+    """In lower case, and without the .gz of a compressed table."""
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def open_bytes(path: Path) -> IO[bytes]:
+    return cast(IO[bytes], gzip.open(path)) if path.suffix.lower() == ".gz" else path.open("rb")
+
+
 def file_encoding(path: Path) -> str:
-    with path.open("rb") as file:
+    with open_bytes(path) as file:
         first = block = file.read(_BLOCK)
         if b"\xfe\x14\xfe" in first or re.match(b"\xfe[^\xff]", first):  # Concordance's quote, as one byte
             return "cp1252"
@@ -44,7 +55,7 @@ def file_encoding(path: Path) -> str:
 
 
 def delimited(path: Path, encoding: str, separator: str, quote: str) -> Iterator[Row]:
-    with path.open(encoding=encoding, errors="replace") as file:
+    with io.TextIOWrapper(open_bytes(path), encoding, "replace") as file:
         lines = _Lines(file)
         for line in lines:
             number, fault = lines.number, ""
@@ -147,7 +158,7 @@ def json_lines(path: Path, _version: object) -> tuple[list[str], Callable[[], It
     encoding = file_encoding(path)
 
     def objects() -> Iterator[tuple[int, Any]]:
-        with path.open(encoding=encoding, errors="replace") as file:
+        with io.TextIOWrapper(open_bytes(path), encoding, "replace") as file:
             for number, line in enumerate(file, 1):
                 line = line.strip("\ufeff\x1a\x1e \t\n")
                 if line.startswith("[") and number == 1:

@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 
 from tarapp.domain.errors import TarappError
-from tarapp.loadfile.records import DIALECTS, Row, delimited, file_encoding, json_lines, sheet
+from tarapp.loadfile.records import DIALECTS, Row, delimited, file_encoding, json_lines, sheet, suffix_of
 
 WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how one begins
 _SAMPLE = 50
@@ -54,7 +54,7 @@ class Table:
                 continue
             if any(cells[width:]):
                 fault = f"It has {len(cells)} values, but there are {width} columns. A separator may need quotes."
-            elif len(cells) < width and self.path.suffix.lower() == ".dat":  # programs write these, and never trim
+            elif len(cells) < width and suffix_of(self.path) == ".dat":  # programs write these, and never trim
                 fault = f"It has {len(cells)} values, but there are {width} columns."
             if fault and not keep_faulty:
                 raise TarappError(f"{self.path.name}, line {line}: {fault}")
@@ -71,7 +71,7 @@ def read_table(path: Path, known: Iterable[str] = (), header: bool = True) -> Ta
         start = file.read(8)
     if start.startswith(WORKBOOK):
         readings = [partial(sheet, path)]
-    elif path.suffix.lower() in (".jsonl", ".ndjson", ".json"):
+    elif suffix_of(path) in (".jsonl", ".ndjson", ".json"):
         records = json_lines(path, (path.stat().st_size, path.stat().st_mtime_ns))
         return Table(path, records[0], 0, records[1])
     else:

@@ -24,6 +24,7 @@ from tarapp.output.tables import as_typed
 _IDS = ("id", "control number", "source id", "document id", "doc id")
 _CALLS = {call.replace("-", ""): call for call in Call} | {"nonresponsive": Call.NOT_RESPONSIVE, "skipped": Call.SKIP}
 _ANSWERS = dict.fromkeys(("yes", "y", "true", "1"), True) | dict.fromkeys(("no", "n", "false", "0"), False)
+_FAULTS_SHOWN = 20
 T = TypeVar("T")
 
 
@@ -47,6 +48,7 @@ def read_calls(matter: Matter, path: Path) -> CallFile:
     numbers |= match_ids(matter, ids)
     given: dict[tuple[str, str, int], tuple[object, int]] = {}
     spellings: dict[str, str] = {}
+    faults = []
     for line, (name, call, privileged, tags) in rows.items():
         try:
             if name not in numbers:
@@ -65,7 +67,10 @@ def read_calls(matter: Matter, path: Path) -> CallFile:
                 if earlier != value:
                     raise TarappError(f"Line {earlier_line} codes {control_number(numbers[name])} differently.")
         except TarappError as error:
-            raise TarappError(f"{path.name}, line {line}: {error} Nothing was imported.") from None
+            faults.append(f"{path.name}, line {line}: {error}")
+    if faults:
+        more = [f"{len(faults):,} rows have faults in all."] * (len(faults) > _FAULTS_SHOWN)
+        raise TarappError("\n".join([*faults[:_FAULTS_SHOWN], *more, "Nothing was imported."]))
     marks = defaultdict(list)
     for (kind, name, number), (value, _) in given.items():
         marks[kind, name, value].append(number)

@@ -60,4 +60,6 @@ def save_highlight_set(matter: Matter, chosen: HighlightSet) -> None:
 
 
 def delete_highlight_set(matter: Matter, name: str) -> None:
+    if name not in (found.name for found in highlight_sets(matter)):
+        raise TarappError(f"There is no highlight set {name!r}.")
     matter.ledger.replace(HIGHLIGHT_SET, {"name": name})

@@ -58,6 +58,11 @@ def test_a_bad_row_is_named_and_nothing_is_imported(cli, path, code, rows, cause
     assert not any(row["call"] for row in cli("documents", path))
 
 
+def test_every_bad_row_is_named_at_once(code):
+    message = code("id,call\nDOC0000009,skip\nDOC0000001,skip\nDOC0000002,maybe\n", fails=True)
+    assert "line 2" in message and "line 3" not in message and "line 4" in message
+
+
 def test_an_id_of_two_documents_is_an_error(cli, path, code, tmp_path):
     for name in ("a", "b"):
         (tmp_path / name).mkdir()

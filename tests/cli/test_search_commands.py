@@ -19,6 +19,22 @@ def test_search_counts_saves_and_tags(cli, case):
     assert [row["id"] for row in cli("documents", case, "--query", "tag:prices AND g?s")] == ["DOC0000004"]
 
 
+def test_saved_searches_and_highlight_sets_are_listed_and_deleted(cli, case):
+    cli("search", case, "cap", "--save", "Caps")
+    assert cli("saved-searches", case) == [{"name": "Caps", "query": "cap"}]
+    assert cli("saved-searches", case, "--delete", "Caps") == []
+    [made] = cli("highlights", case, "Prices", "cap", "price*", "--colour", "gold")
+    assert made == {"name": "Prices", "colour": "Gold", "shown": True, "terms": ["cap", "price*"]}
+    assert "no highlight set" in cli("highlights", case, "Costs", "--delete", fails=True)
+    assert cli("highlights", case, "Prices", "--delete") == []
+
+
+def test_hits_are_sorted_by_the_present_scores(cli, case):
+    assert "no scores yet" in cli("search", case, "gas", "--sort", "score", fails=True)
+    cli("request", case, "prcie")
+    assert cli("search", case, "gas", "--sort", "score")["ids"] == ["DOC0000004", "DOC0000002"]
+
+
 def test_culling_by_keywords_keeps_what_could_not_be_searched(cli, case, write_mail):
     cli("import", case, write_mail([{"body": "See this", "attachments": {"scan.bin": bytes(range(256))}}]))
     assert cli("search", case, "cap", "--cull", "rest")["newly_culled"] == 2

@@ -123,8 +123,21 @@ def test_an_overlay_changes_only_what_it_gives(cli, path, volume, tmp_path):
 
 def test_a_packed_load_file_is_never_silently_taken_as_text(cli, path, volume, tmp_path):
     assert "Unpack it" in cli("import", path, shutil.make_archive(volume, "zip", volume), fails=True)
-    (rows := tmp_path / "rows.jsonl.gz").write_bytes(gzip.compress(b'{"id": 1, "text": "One."}\n'))
-    assert cli("import", path, rows)["problems"] == 1
+    (folder := tmp_path / "rows").mkdir()
+    (folder / "rows.jsonl").write_text('{"id": 1, "text": "One."}\n')
+    assert cli("import", path, shutil.make_archive(folder, "zip", folder))["problems"] == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "rows"),
+    [("a.CSV.gz", "id;text\n1;Café\n2;Two\n"), ("a.jsonl.gz", '{"id": 1, "text": "Café"}\n{"id": 2, "text": "Two"}')],
+)
+def test_a_gzipped_table_is_read_as_rows_unless_it_is_cut_short(cli, path, tmp_path, name, rows):
+    (packed := tmp_path / name).write_bytes(gzip.compress(rows.encode()))
+    cli("import", path, packed)
+    assert [(it["source_id"], it["text"]) for it in cli("documents", path, "--text")] == [("1", "Café"), ("2", "Two")]
+    packed.write_bytes(packed.read_bytes()[:-12])
+    assert cli("import", path, packed)["problems"] == 1
 
 
 def test_a_clients_own_table_is_one_document(cli, path, tmp_path):

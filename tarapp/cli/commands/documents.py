@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 import numpy as np
 
-from tarapp.cli.common import emit, json_option, matter_argument, opened
+from tarapp.cli.common import emit, emit_each, json_option, matter_argument, opened
 from tarapp.domain.documents import control_number
 
 _BRIEF = ("id", "call", "problem", "date", "from", "subject", "file_name")
@@ -25,7 +25,7 @@ def command(path: Path, query: str | None, with_text: bool, as_json: bool) -> No
             chosen = chosen & find(matter, query)
         numbers = np.flatnonzero(chosen)
         texts = matter.texts(numbers if with_text else [])
-        rows = [
+        rows = (
             {
                 "id": document.id,
                 "source_id": document.source_id,
@@ -48,6 +48,9 @@ def command(path: Path, query: str | None, with_text: bool, as_json: bool) -> No
                 "text": next(texts, None),
             }
             for document in matter.documents(numbers)
-        ]
-    columns = (*_BRIEF, "text") if with_text else _BRIEF
-    emit(rows if as_json else [{name: row[name] for name in columns} for row in rows], as_json)
+        )
+        if as_json:
+            emit_each(rows)
+        else:
+            columns = (*_BRIEF, "text") if with_text else _BRIEF
+            emit([{name: row[name] for name in columns} for row in rows], False)

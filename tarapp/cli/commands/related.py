@@ -3,8 +3,7 @@ from pathlib import Path
 
 import click
 
-from tarapp.cli.caching import opened_to_cache
-from tarapp.cli.common import PATH, emit, json_option, matter_argument, opened, run
+from tarapp.cli.common import PATH, emit, json_option, matter_argument, opened, opened_to_cache, run
 from tarapp.matter.related import related, train_vectors
 from tarapp.matter.steering import accept_terms, accepted_terms, withdraw_term
 

@@ -12,6 +12,7 @@ from tarapp.matter.matter import Matter
 from tarapp.matter.results import hits, results
 from tarapp.matter.saved_searches import save_search, saved_search
 from tarapp.matter.search_culls import cull_by_search
+from tarapp.matter.searching import searching
 from tarapp.search.parser import parse
 from tarapp.search.readback import read_back
 
@@ -44,6 +45,8 @@ def command(
         raise click.UsageError("Give either a search or --saved NAME.")
     with opened(path, write=(save, tag, cull) != (None, None, None)) as matter:
         query = saved_search(matter, saved) if saved is not None else query or ""
+        if sort == "score":
+            run(searching(matter, "score>=0"))  # it brings the scores up to date, or says why there are none
         found = run(results(matter, query, sort, descending=sort == "score"))
         numbers = found.numbers
         result: dict[str, object] = {

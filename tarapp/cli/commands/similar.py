@@ -2,8 +2,7 @@ from pathlib import Path
 
 import click
 
-from tarapp.cli.caching import opened_to_cache
-from tarapp.cli.common import emit, json_option, matter_argument, opened, run
+from tarapp.cli.common import emit, json_option, matter_argument, opened, opened_to_cache, run
 from tarapp.domain.calls import Call
 from tarapp.matter.ids import resolve_ids
 from tarapp.matter.kin import code_group, duplicates_of, more_like, thread_of
