@@ -4,6 +4,7 @@ import os
 import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
+from datetime import datetime
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -20,7 +21,14 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 PATH = click.Path(path_type=Path)
 FILE = click.Path(path_type=Path, exists=True, dir_okay=False)
-matter_argument = click.argument("path", metavar="MATTER", type=PATH)
+
+
+def _matter_path(_context: object, _argument: object, path: Path) -> Path:
+    """The suffix may be left off. A matter made without it could not be opened in the window."""
+    return path if path.suffix or path.is_file() else Path(f"{path}.tarproj")
+
+
+matter_argument = click.argument("path", metavar="MATTER", type=PATH, callback=_matter_path)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
 
 
@@ -98,6 +106,8 @@ def emit(result: Any, as_json: bool) -> None:
         click.echo("\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows))
     elif result:
         click.echo("\n".join(map(_plain, result)))
+    else:
+        click.echo("There is nothing to list.", err=True)
 
 
 def emit_each(rows: Iterator[Mapping[str, object]]) -> None:
@@ -113,6 +123,8 @@ def emit_each(rows: Iterator[Mapping[str, object]]) -> None:
 def _plain(value: object) -> str:
     if isinstance(value, list | tuple):
         return "; ".join(map(_plain, value))
+    if isinstance(value, datetime):
+        return f"{value:%Y-%m-%d %H:%M %Z}"
     if isinstance(value, bool):
         return "yes" if value else "no"
     text = "" if value is None else f"{value:.4g}" if isinstance(value, float) and abs(value) < 1000 else str(value)

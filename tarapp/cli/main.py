@@ -9,6 +9,18 @@ import click
 from tarapp.cli import commands
 from tarapp.domain.errors import explain
 
+_STEPS = {
+    "Collect": "import collection unlock ocr deficiencies cull",
+    "Search": "documents search saved-searches highlights terms related similar",
+    "Review": "request next code export",
+    "Validate": "certificate sample cutoff calibration plan protocol report stats",
+    "Lab": "lab simulate demo",
+    "Produce": "privilege-list privilege-queue privilege-log redact release legend field-profile produce volumes "
+    "check-volume clawback sequester purge",
+    "Team": "assign packet open-packet return merge conflicts team recall-assignment reviewer",
+    "Keeping a matter": "backup restore copy export-all passphrase verify",
+}
+
 
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -17,6 +29,14 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         module = _modules().get(cmd_name)
         return import_module(f"{commands.__name__}.{module}").command if module else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """In the order of the work."""
+        left = {name: found for name in self.list_commands(ctx) if (found := self.get_command(ctx, name))}
+        for step, names in {**_STEPS, "Other": " ".join(left)}.items():
+            if rows := [(name, left.pop(name).get_short_help_str(200)) for name in names.split() if name in left]:
+                with formatter.section(step):
+                    formatter.write_dl(rows)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

@@ -13,6 +13,7 @@ from contextlib import contextmanager, suppress
 from typing import IO, Any
 
 from tarapp.domain.items import Problem
+from tarapp.domain.signatures import ZIP
 from tarapp.ingest import limits
 from tarapp.ingest.entries import Listing, Span, Unread
 from tarapp.ingest.limits import Allowance
@@ -20,7 +21,7 @@ from tarapp.ingest.sources import is_system_file, printable
 from tarapp.ingest.workers import begin_step
 from tarapp.loadfile.encoding import encoding_of
 
-_ZIP, _SEVEN = (b"PK\x03\x04", b"PK\x05\x06", b"PK\x07\x08"), b"7z\xbc\xaf\x27\x1c"
+_ZIPS, _SEVEN = (ZIP, b"PK\x05\x06", b"PK\x07\x08"), b"7z\xbc\xaf\x27\x1c"
 _COMPRESSED: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\x1f\x8b\x08": gzip.open,
     b"BZh": bz2.open,
@@ -39,13 +40,13 @@ class _TooLarge(Exception):
 def may_be_archive(head: bytes) -> bool:
     if head.startswith(b"BZh"):
         return head[4:10] == b"1AY&SY"
-    return head.startswith((*_ZIP, _SEVEN, *_COMPRESSED)) or head[257:263] in (b"ustar\0", b"ustar ")
+    return head.startswith((*_ZIPS, _SEVEN, *_COMPRESSED)) or head[257:263] in (b"ustar\0", b"ustar ")
 
 
 def is_archive(file: IO[bytes]) -> bool:
     """Office documents are ZIP files too, and are told apart by their members."""
     head = file.read(512)
-    if not head.startswith(_ZIP):
+    if not head.startswith(_ZIPS):
         return may_be_archive(head)
     try:
         with zipfile.ZipFile(file) as archive:
@@ -58,7 +59,7 @@ def is_archive(file: IO[bytes]) -> bool:
 
 def _require_own_directory(archive: Any) -> None:
     """If a ZIP file is cut short, the library may find the directory of one inside it, and take that for the whole."""
-    if min((member.header_offset for member in archive.infolist()), default=0) > len(_ZIP[0]):
+    if min((member.header_offset for member in archive.infolist()), default=0) > len(ZIP):
         raise zipfile.BadZipFile("its list of files does not cover its start")
 
 
@@ -71,7 +72,7 @@ def unpack(
     head = file.read(512)
     file.seek(0)
     try:
-        if head.startswith(_ZIP):
+        if head.startswith(_ZIPS):
             _unzip(file, out, passwords)
         elif head.startswith(_SEVEN):
             _unpack_7z(file, out, passwords)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from tarapp.domain.signatures import OUTLOOK_STORE
 from tarapp.ingest.archives import is_archive, may_be_archive
 from tarapp.ingest.bombs import unpack_unless_bomb
 from tarapp.ingest.entries import Listing, Span
@@ -11,14 +12,13 @@ from tarapp.ingest.limits import Allowance
 from tarapp.ingest.mail.mbox import is_mbox, list_mbox
 
 HEAD = 2048
-_OUTLOOK = b"!BDN"
 
 
 def is_container(name: str, span: Span, head: bytes) -> bool:
     if may_be_archive(head):
         with span.open() as file:
             return is_archive(file)
-    return not span.quoted and (head.startswith(_OUTLOOK) or is_mbox(name, head))
+    return not span.quoted and (head.startswith(OUTLOOK_STORE) or is_mbox(name, head))
 
 
 class Unpacking(NamedTuple):
@@ -32,7 +32,7 @@ class Unpacking(NamedTuple):
 def list_container(task: Unpacking) -> tuple[Listing, Allowance]:
     """Its members, and what is left of the allowance."""
     head = task.span.read(HEAD)
-    if head.startswith(_OUTLOOK):
+    if head.startswith(OUTLOOK_STORE):
         from tarapp.ingest.mail.pst import list_store
 
         return list_store(task.span), task.allowance

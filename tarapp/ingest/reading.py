@@ -3,12 +3,12 @@
 import re
 
 from tarapp.domain.items import Extraction, Kind, Problem
-from tarapp.ingest.mail.mime import TNEF, is_mail, mail_html, read_mail
+from tarapp.domain.signatures import COMPOUND, OUTLOOK_STORE, TNEF
+from tarapp.ingest.mail.mime import is_mail, mail_html, read_mail
 from tarapp.ingest.web import is_html, nests_too_deep, read_html
 from tarapp.loadfile.encoding import decode, encoding_of
 from tarapp.loadfile.records import QUOTE, SEPARATOR
 
-_OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _MEDIA = re.compile(
     rb"ID3[\2\3\4]|OggS\0|fLaC\0|RIFF....(WAVE|AVI )|\0...ftyp|\x1aE\xdf\xa3|0&\xb2u|#!AMR\n|\xff[\xfb\xf3]", re.S
 )
@@ -16,9 +16,9 @@ _UNREAD = {
     b"Rar!\x1a\x07": (Kind.ARCHIVE, "RAR archives are not read. Unpack it, and add the folder."),
     b"\xffWPC": (Kind.WORD, "WordPerfect files are not read. Save it as PDF or Word, and add that."),
     b"\x1a\0\0\x04\0\0": (Kind.OTHER, "Lotus Notes stores are not read. Export its mail as EML, and add that."),
-    b"!BDN": (Kind.ARCHIVE, "An Outlook store is read only on its own. Save it, and add it as a source."),
+    OUTLOOK_STORE: (Kind.ARCHIVE, "An Outlook store is read only on its own. Save it, and add it as a source."),
 }
-_DAMAGED = (".pdf", ".docx", ".xlsx", ".pptx", ".zip", ".7z", ".msg", ".pst", ".ost", ".doc", ".xls", ".ppt", ".eml")
+_READ = re.compile(r"(?i)\.(pdf|(doc|xls|ppt)[xm]?|xlsb|od[tsp]|zip|7z|msg|[po]st|eml)$")
 
 
 def extract(name: str, data: bytes, passwords: tuple[str, ...] = ()) -> Extraction:
@@ -29,15 +29,15 @@ def extract(name: str, data: bytes, passwords: tuple[str, ...] = ()) -> Extracti
     for start, (kind, detail) in _UNREAD.items():
         if data.startswith(start):
             return Extraction(kind, problem=Problem.UNSUPPORTED, detail=detail)
-    from tarapp.ingest.files import extract_file
+    from tarapp.ingest.files import examine
 
-    if found := extract_file(name, data, passwords):
-        return found
+    if found := examine(data, passwords):
+        return found.extraction()
     if _MEDIA.match(data):
         return Extraction(Kind.MEDIA, problem=Problem.NO_TEXT, detail="Audio and video are not transcribed.")
     if encoding := encoding_of(data):
         return _read_text(name, decode(data, encoding))
-    if name.lower().endswith(_DAMAGED):
+    if _READ.search(name):
         return Extraction(Kind.OTHER, problem=Problem.CORRUPT, detail="It is cut short, or is not what its name says.")
     return Extraction(Kind.OTHER, problem=Problem.UNSUPPORTED, detail="This type of file is not read.")
 
@@ -52,7 +52,7 @@ def html_body(data: bytes) -> str | None:
 
 
 def _as_mail(name: str, data: bytes) -> bytes | None:
-    if data.startswith(_OLE):
+    if data.startswith(COMPOUND):
         from tarapp.ingest.mail.msg import msg_as_mail
 
         return msg_as_mail(data)

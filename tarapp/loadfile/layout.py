@@ -12,6 +12,7 @@ from itertools import islice
 from pathlib import Path
 
 from tarapp.domain.errors import TarappError
+from tarapp.domain.signatures import TNEF
 from tarapp.loadfile.dates import date_order
 from tarapp.loadfile.fields import KNOWN, Field, guess_fields
 from tarapp.loadfile.records import open_bytes, suffix_of
@@ -203,7 +204,7 @@ def _recognised(path: Path, opens: Callable[[Path], bool], named: bool) -> Layou
             return None
         with open_bytes(path) as file:
             head = file.read(4096)
-        if suffix == ".dat" and head.startswith(b"\x78\x9f\x3e\x22"):  # winmail.dat
+        if suffix == ".dat" and head.startswith(TNEF):  # winmail.dat
             return None
         if head.startswith(WORKBOOK) and not opens(path):
             return None

@@ -10,9 +10,10 @@ from itertools import islice
 from pathlib import Path
 
 from tarapp.domain.errors import TarappError
+from tarapp.domain.signatures import COMPOUND, ZIP
 from tarapp.loadfile.records import DIALECTS, Row, delimited, file_encoding, json_lines, sheet, suffix_of
 
-WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how one begins
+WORKBOOK = (ZIP, COMPOUND)  # how one begins
 _SAMPLE = 50
 
 

@@ -9,8 +9,8 @@ from tarapp.domain.items import Kind
 from tarapp.matter.bates import bates_of
 from tarapp.matter.matter import Matter
 from tarapp.matter.pages import page_file_hash
+from tarapp.store.contents import load_opening
 from tarapp.store.ocr import confidence_of
-from tarapp.store.openings import load_opening
 
 _FAMILY_SHOWN = 12
 _OPENING = 200_000  # bytes

@@ -20,7 +20,8 @@ _RULE = re.compile(
 _WROTE = re.compile(r".*[\d@].*(?:wrote|a écrit|schrieb.*|escribió) ?:$", re.IGNORECASE)
 _TIME = re.compile(r"\d\d?/\d\d?/\d{2,4},? \d\d?:\d\d")
 _DASHES = re.compile(r"[-_]{5,}$|.{0,40}-{20,}$")
-_ANY_SIGN = re.compile(r"(?:^|\n)[ \t]*>|subj|objet|betreff|asunto|wrote ?:|écrit|schrieb|escribió|--|forward")
+_QUOTED_LINE = re.compile(r"\n[ \t]*>")
+_SIGNS = ("--", "subj", "forward", "wrote:", "wrote :", "objet", "betreff", "asunto", "écrit", "schrieb", "escribió")
 _REPLY = re.compile(r"^(?:\s*(?:re|fwd?|aw|wg|tr|rv|sv)\s*(?:\[\d+\])?\s*:)+", re.IGNORECASE)
 _LONGEST_HEADER = 400  # lines; a list of recipients can run to pages
 
@@ -55,7 +56,7 @@ def topic(subject: str) -> str:
 
 
 def _divide(text: str) -> tuple[list[Message], list[Span]]:
-    if not _ANY_SIGN.search(text.lower()):
+    if not any(map(text.lower().__contains__, _SIGNS)) and not _QUOTED_LINE.search(f"\n{text}"):
         return [Message(lines=[text])], []
     raw = text.split("\n")
     lines = [line.lstrip("> \t\xa0").rstrip() for line in raw]

@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from hashlib import blake2b
 from itertools import chain, groupby, islice
 
 import numpy as np
@@ -87,7 +86,8 @@ def find_threads(
 
 
 def _mark(*parts: object) -> int:
-    return int.from_bytes(blake2b(repr(parts).encode(errors="replace"), digest_size=8).digest())
+    """Good only within this process."""
+    return hash(tuple(tuple(part) if isinstance(part, list) else part for part in parts))
 
 
 def _marks(email: Email) -> tuple[list[tuple[int, bool]], list[tuple[int, bool]]]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from hashlib import sha256
 from itertools import groupby
 
+import numpy as np
 import orjson
 import zstandard
 
@@ -13,6 +14,7 @@ from tarapp.domain.errors import TarappError
 from tarapp.store.connection import Store
 
 CHUNK_BYTES = 1 << 20  # small enough that a call never waits long behind one
+_CHARACTERS_AT_ONCE = 500_000
 _local = threading.local()
 
 
@@ -35,13 +37,25 @@ def pack_original(data: bytes) -> tuple[str, list[bytes]]:
 def load_texts(store: Store, numbers: Iterable[int]) -> list[str]:
     sql = "SELECT data FROM json_each(?) LEFT JOIN texts ON number = value ORDER BY json_each.key"
     rows = store.rows(sql, [as_json(numbers)])
-    return [zstandard.decompress(data).decode() if data else "" for (data,) in rows]
+    decompress = zstandard.ZstdDecompressor().decompress
+    return [decompress(data).decode() if data else "" for (data,) in rows]
 
 
 def texts_of(store: Store, numbers: Sequence[int] | Numbers) -> Iterator[str]:
     """Any number of texts, with only a few in memory at once."""
     for start in range(0, len(numbers), 100):
         yield from load_texts(store, numbers[start : start + 100])
+
+
+def load_opening(store: Store, number: int, size: int) -> tuple[str, bool]:
+    """About `size` bytes of a document's text, and whether that is all of it."""
+    with store.read() as db:
+        if not db.execute("SELECT 1 FROM texts WHERE number = ?", [number]).fetchall():
+            return "", True
+        with db.conn.open_blob("texts", "data", number, readonly=True) as packed:  # type: ignore[attr-defined]
+            start = packed.read(size + (1 << 18))  # a block more than it could need
+    data = zstandard.ZstdDecompressor().stream_reader(start).read(size + 1)
+    return data.decode(errors="ignore"), len(data) <= size
 
 
 def load_original(store: Store, digest: str) -> bytes:
@@ -69,3 +83,13 @@ def check_originals(store: Store) -> Iterator[tuple[str, bool]]:
 def as_json(numbers: Iterable[int]) -> str:
     """Numbers as one parameter, for `json_each`."""
     return orjson.dumps(list(map(int, numbers))).decode()
+
+
+def numbers_in(listed: str | None) -> Numbers:
+    """From `group_concat` or a JSON array. Millions are read in pieces, since no other thread runs meanwhile."""
+    listed, pieces, start = (listed or "").strip("[]"), [], 0
+    while (end := listed.find(",", start + _CHARACTERS_AT_ONCE)) > 0:
+        pieces.append(np.fromstring(listed[start:end], np.int64, sep=","))
+        start = end + 1
+    rest = np.fromstring(listed[start:], np.int64, sep=",")
+    return np.concatenate([*pieces, rest]) if pieces else rest

@@ -14,7 +14,7 @@ from tarapp.domain.errors import TarappError
 from tarapp.domain.items import Header
 from tarapp.domain.query import Near, Phrase, Query, Zone, is_simple, stem_of
 from tarapp.store.connection import Store
-from tarapp.store.contents import as_json
+from tarapp.store.contents import as_json, numbers_in
 from tarapp.text.words import words
 
 DOCUMENT_SHIFT = 36  # a word's place is its document, its column and its offset, in one integer
@@ -33,7 +33,6 @@ _NEXT_EDITION = "INSERT INTO index_edition VALUES (1, 1) ON CONFLICT DO UPDATE S
 _AFTER_ALL = "\U0010ffff"
 MOST_PLACES = 50_000_000  # for one word of a proximity or phrase; more would exhaust a laptop's memory
 _TOO_BROAD = "A wildcard in this search stands for too many words to work out where they all are. Give it more letters."
-_CHARACTERS_AT_ONCE = 500_000
 _WORDS_AT_ONCE = 50  # FTS5 takes the square of the time for a longer OR
 
 
@@ -69,7 +68,7 @@ def word_counts(store: Store) -> Iterator[tuple[str, Numbers]]:
              FROM (SELECT term, doc FROM word_counts WHERE term >= ? LIMIT 4000)"""
     start = ""
     while (found := store.rows(sql, [start])[0])[0]:
-        yield found[0], _numbers(found[1])
+        yield found[0], numbers_in(found[1])
         start = found[0].rpartition("\n")[2] + "\x01"
 
 
@@ -114,16 +113,6 @@ def _phrase(phrase: Phrase) -> str:
 
 def _within(zone: Zone, found: str) -> str:
     return found if zone is Zone.ANYWHERE else f"{{{' '.join(_COLUMNS[zone])}}}: ({found})"
-
-
-def _numbers(listed: str | None) -> Numbers:
-    """Millions are read in pieces, since no other thread runs meanwhile."""
-    listed, pieces, start = (listed or "").strip("[]"), [], 0
-    while (end := listed.find(",", start + _CHARACTERS_AT_ONCE)) > 0:
-        pieces.append(np.fromstring(listed[start:end], np.int64, sep=","))
-        start = end + 1
-    rest = np.fromstring(listed[start:], np.int64, sep=",")
-    return np.concatenate([*pieces, rest]) if pieces else rest
 
 
 class Lookup:
@@ -172,7 +161,7 @@ class Lookup:
         with self._store.read() as db:
             self._busy = db.conn
             try:
-                return _numbers(db.conn.execute(sql, parameters).fetchall()[0][0])
+                return numbers_in(db.conn.execute(sql, parameters).fetchall()[0][0])
             except sqlcipher3.DataError:  # the answer is longer than SQLite allows
                 raise TarappError(_TOO_BROAD) from None
             except sqlcipher3.DatabaseError:

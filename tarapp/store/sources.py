@@ -3,14 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 
-import numpy as np
 import orjson
 
 from tarapp.domain.arrays import Numbers
 from tarapp.domain.items import Disposition, Item, Source
 from tarapp.loadfile.deficiencies import BatesRange, Deficiency, Fault
 from tarapp.store.connection import Store
-from tarapp.store.contents import as_json
+from tarapp.store.contents import as_json, numbers_in
 
 
 def begin_source(store: Store, path: str, custodian: str, layouts: object) -> int:
@@ -39,11 +38,9 @@ def item_groups(store: Store) -> list[tuple[int | None, str, str, Numbers, Numbe
     """For each source, custodian and disposition: its items' ids, and their documents, or 0."""
     sql = """SELECT source, custodian, disposition, group_concat(id), group_concat(coalesce(document, 0))
              FROM items GROUP BY 1, 2, 3"""
-    return [(source, name, fate, _numbers(ids), _numbers(held)) for source, name, fate, ids, held in store.rows(sql)]
-
-
-def _numbers(listed: str) -> Numbers:
-    return np.fromstring(listed, np.int64, sep=",")
+    return [
+        (source, name, fate, numbers_in(ids), numbers_in(held)) for source, name, fate, ids, held in store.rows(sql)
+    ]
 
 
 def load_items(store: Store, ids: Sequence[int] | Numbers) -> Iterator[Item]:

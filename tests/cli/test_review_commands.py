@@ -106,6 +106,11 @@ def test_a_simulation_repeats_reads_exactly_its_limit_and_writes_nothing(cli, pa
     assert before["ok"] and cli("verify", path) == before
 
 
+def test_a_matter_named_without_its_suffix_gets_it(cli, write_mail, tmp_path):
+    cli("import", tmp_path / "smith", write_mail(MAIL))
+    assert cli("documents", tmp_path / "smith") == cli("documents", tmp_path / "smith.tarproj") != []
+
+
 def test_a_missing_matter_is_named_and_not_made(cli, tmp_path):
     assert "There is no matter at" in cli("documents", tmp_path / "none.tarproj", fails=True)
     assert not list(tmp_path.iterdir())

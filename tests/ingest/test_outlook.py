@@ -10,11 +10,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tarapp.domain.items import Kind, Problem
+from tarapp.domain.signatures import TNEF
 from tarapp.ingest.entries import Span, Unread
 from tarapp.ingest.families import Opener
 from tarapp.ingest.files.compound import write_compound
 from tarapp.ingest.mail import pst_nodes
-from tarapp.ingest.mail.mime import TNEF, read_mail
+from tarapp.ingest.mail.mime import read_mail
 from tarapp.ingest.mail.pst import list_store, stored_mail
 
 SENT = struct.pack("<Q", 133_854_660_000_000_000)

@@ -1,12 +1,12 @@
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import click
 import numpy as np
 
 from tarapp.cli.common import emit, emit_each, json_option, matter_argument, opened
 from tarapp.domain.documents import control_number
-
-_BRIEF = ("id", "call", "problem", "date", "from", "subject", "file_name")
 
 
 @click.command("documents")
@@ -52,5 +52,9 @@ def command(path: Path, query: str | None, with_text: bool, as_json: bool) -> No
         if as_json:
             emit_each(rows)
         else:
-            columns = (*_BRIEF, "text") if with_text else _BRIEF
-            emit([{name: row[name] for name in columns} for row in rows], False)
+            emit([_brief(row) | ({"text": row["text"]} if with_text else {}) for row in rows], False)
+
+
+def _brief(row: Mapping[str, Any]) -> dict[str, object]:
+    shown = {"date": (row["date"] or "")[:10], "from": row["from"][:40], "title": row["subject"] or row["file_name"]}
+    return {name: row[name] for name in ("id", "call", "problem")} | shown

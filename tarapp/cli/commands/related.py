@@ -47,6 +47,4 @@ def command(
             found = run(related(matter, question, count))
             for seed in found.unknown:
                 click.echo(f"“{seed}” is too rare in this matter to have been learnt.", err=True)
-            if not found.suggestions:
-                click.echo("There is nothing to suggest.", err=True)
             emit([asdict(suggestion) for suggestion in found.suggestions], as_json)

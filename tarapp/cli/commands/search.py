@@ -74,7 +74,8 @@ def command(
         emit(result | {"ids": [control_number(number) for number in numbers.tolist()], "hits": rows}, True)
     else:
         emit(result, False)
-        emit(rows, False)
+        if rows:
+            emit(rows, False)
 
 
 def _facets(matter: Matter, found: Mask, as_json: bool) -> Job[dict[str, object]]:

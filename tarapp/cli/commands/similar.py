@@ -42,6 +42,4 @@ def command(
                 row["likeness"] = 1.0 if member.likeness is None else member.likeness
             date = header.date and header.date.astimezone(zone).isoformat()
             rows.append(row | {"call": matter.coding.call(found.number), "date": date, "title": found.title})
-    if not rows:
-        click.echo("No other document has words in common with it.", err=True)
     emit(rows, as_json)

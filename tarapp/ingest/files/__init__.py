@@ -2,22 +2,15 @@
 
 from collections.abc import Sequence
 
-from tarapp.domain.items import Extraction, Problem
+from tarapp.domain.items import Problem
+from tarapp.domain.signatures import COMPOUND, ZIP
 from tarapp.ingest.files.findings import Findings, Unreadable
 from tarapp.pages.base import LockedPages, UnreadablePages
 from tarapp.pages.opening import is_image, is_pdf
 
-COMPOUND = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
-
-
-def extract_file(name: str, data: bytes, passwords: Sequence[str] = ()) -> Extraction | None:
-    """What the file holds, or None if its content is none of these formats."""
-    found = examine(data, passwords)
-    return found.extraction() if found else None
-
 
 def examine(data: bytes, passwords: Sequence[str] = ()) -> Findings | None:
-    """A failure keeps whatever was found before it, and becomes the file's problem."""
+    """None for any other format. A failure keeps whatever was found before it, and becomes the file's problem."""
     found = Findings()
     try:
         _read(found, data, passwords)
@@ -39,7 +32,7 @@ def _read(found: Findings, data: bytes, passwords: Sequence[str]) -> None:
         from tarapp.ingest.files.legacy import read_compound
 
         read_compound(found, data, passwords)
-    elif data.startswith(b"PK\x03\x04"):
+    elif data.startswith(ZIP):
         from tarapp.ingest.files.packages import read_package
 
         read_package(found, data, passwords)

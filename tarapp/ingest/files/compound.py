@@ -4,6 +4,8 @@ import struct
 from collections.abc import Mapping
 from typing import TypeAlias
 
+from tarapp.domain.signatures import COMPOUND
+
 Storage: TypeAlias = Mapping[str, "bytes | Storage"]
 
 _SECTOR, _MINI_SECTOR = 4096, 64
@@ -62,6 +64,6 @@ def write_compound(root: Storage) -> bytes:
     if len(tables) > _MOST_TABLE_SECTORS:
         raise ValueError("an embedded object is larger than 450 MB")
     sectors.add(_numbers(sectors.links + [_TABLE] * len(tables)), b"\xff")
-    header = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + struct.pack("<16x5H6x", 0x3E, 4, 0xFFFE, 12, 6)
+    header = COMPOUND + struct.pack("<16x5H6x", 0x3E, 4, 0xFFFE, 12, 6)
     header += _numbers([used - directory, len(tables), directory, 0, _SECTOR, *small_table, _END, 0, *tables])
     return header.ljust(512, b"\xff").ljust(_SECTOR, b"\0") + bytes(sectors.data)

@@ -9,6 +9,9 @@ from html import escape
 
 from tarapp.domain.items import Extraction, Header, Kind, Part, Problem
 
+NEEDS_PASSWORD = "It needs a password."
+LOCKED_FOR_GOOD = "It is protected in a way that cannot be opened here. Ask for an unprotected copy."
+
 
 class Unreadable(Exception):
     def __init__(self, problem: Problem, detail: str) -> None:

@@ -11,7 +11,7 @@ import olefile
 from tarapp.domain.items import Kind, Part, Problem
 from tarapp.ingest.files import doc, ppt, xls
 from tarapp.ingest.files.embedded import from_storage, storage_of
-from tarapp.ingest.files.findings import Findings, Unreadable
+from tarapp.ingest.files.findings import LOCKED_FOR_GOOD, NEEDS_PASSWORD, Findings, Unreadable
 from tarapp.ingest.files.office import read_body
 from tarapp.ingest.files.pictures import add_pictures
 
@@ -73,10 +73,8 @@ def _decrypted(data: bytes, passwords: Sequence[str]) -> bytes:
         except InvalidKeyError:
             continue
         except Exception as error:
-            raise Unreadable(
-                Problem.ENCRYPTED, "It is protected in a way that cannot be opened here. Ask for an unprotected copy."
-            ) from error
-    raise Unreadable(Problem.ENCRYPTED, "It needs a password.")
+            raise Unreadable(Problem.ENCRYPTED, LOCKED_FOR_GOOD) from error
+    raise Unreadable(Problem.ENCRYPTED, NEEDS_PASSWORD)
 
 
 def _read_plain(found: Findings, file: Any, data: bytes, stream: bytes) -> None:

@@ -8,7 +8,7 @@ from zipfile import ZipFile
 
 from tarapp.domain.items import Kind, Part, Problem
 from tarapp.ingest.files.embedded import unwrap
-from tarapp.ingest.files.findings import Aside, Findings, Unreadable
+from tarapp.ingest.files.findings import LOCKED_FOR_GOOD, Aside, Findings, Unreadable
 from tarapp.ingest.files.markup import Element, all_text, attribute, name_of, parse
 from tarapp.ingest.files.odf_passwords import unlocked
 from tarapp.ingest.files.pictures import add_pictures
@@ -46,9 +46,7 @@ def read_odf(found: Findings, package: ZipFile, data: bytes, passwords: Sequence
     if "mimetype" in names:
         found.kind = _kind(package.read("mimetype").decode("latin-1"))
     if "encrypted-package" in names:
-        raise Unreadable(
-            Problem.ENCRYPTED, "Its kind of encryption cannot be opened here. Ask for an unprotected copy."
-        )
+        raise Unreadable(Problem.ENCRYPTED, LOCKED_FOR_GOOD)
     read: Callable[[str], bytes] = unlocked(package, passwords)
     _read_document(found, [parse(read(name)) for name in ("meta.xml", "styles.xml", "content.xml") if name in names])
     if found.kind is Kind.SPREADSHEET and read == package.read:

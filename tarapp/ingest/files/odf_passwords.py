@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from zipfile import ZipFile
 
 from tarapp.domain.items import Problem
-from tarapp.ingest.files.findings import Unreadable
+from tarapp.ingest.files.findings import LOCKED_FOR_GOOD, NEEDS_PASSWORD, Unreadable
 from tarapp.ingest.files.markup import Element, attribute, parse
 from tarapp.ingest.files.packages import MOST_UNPACKED
 
@@ -20,15 +20,13 @@ def unlocked(package: ZipFile, passwords: Sequence[str]) -> Callable[[str], byte
         return package.read
     lock = locks["content.xml"]
     if "aes256-cbc" not in attribute(lock.find("{*}algorithm"), "algorithm-name"):
-        raise Unreadable(
-            Problem.ENCRYPTED, "Its kind of encryption cannot be opened here. Ask for an unprotected copy."
-        )
+        raise Unreadable(Problem.ENCRYPTED, LOCKED_FOR_GOOD)
     for password in passwords:
         start = _decrypted(package.read("content.xml"), lock, password)[:1024]
         if hashlib.sha256(start).digest() == b64decode(attribute(lock, "checksum")):
             break
     else:
-        raise Unreadable(Problem.ENCRYPTED, "It needs a password.")
+        raise Unreadable(Problem.ENCRYPTED, NEEDS_PASSWORD)
 
     def read(name: str) -> bytes:
         if name not in locks:

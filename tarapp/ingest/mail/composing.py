@@ -6,6 +6,7 @@ from email.utils import format_datetime
 from hashlib import sha256
 from urllib.parse import quote
 
+from tarapp.domain.signatures import COMPOUND
 from tarapp.ingest.mail import mapi
 from tarapp.ingest.mail.mapi import NAMED, Attachment, Item, Properties
 from tarapp.ingest.mail.mime import MISSING, mail_header
@@ -136,7 +137,7 @@ def _attached(attachment: Attachment, charset: str | None, smime: bool) -> bytes
         return head.encode() + as_mail(content, charset)
     if smime and kind == "multipart/signed":  # the whole signed message, with its own headers
         return content
-    if content.startswith(b"\xd0\xcf\x11\xe0") and own.number(mapi.ATTACH_METHOD) == 6:
+    if content.startswith(COMPOUND) and own.number(mapi.ATTACH_METHOD) == 6:
         from tarapp.ingest.files.embedded import unwrap
 
         name, content = next(((part.name, part.data) for part in unwrap(name or "Object", content)), (name, content))

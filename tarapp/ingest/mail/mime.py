@@ -13,13 +13,13 @@ from email.utils import collapse_rfc2231_value
 from typing import Any
 
 from tarapp.domain.items import Extraction, Header, Kind, Part, Problem
+from tarapp.domain.signatures import TNEF
 from tarapp.ingest import limits
 from tarapp.ingest.mail.headers import header_of, in_charset, readable
 from tarapp.ingest.web import read_html
 from tarapp.loadfile.encoding import decode
 from tarapp.text.words import words
 
-TNEF = b"\x78\x9f\x3e\x22"
 KINDS = {"urn:content-classes:appointment": Kind.CALENDAR, "urn:content-classes:person": Kind.CONTACT}
 MISSING = "X-Content-Missing"  # on a part that an Outlook store names but does not hold
 _PREAMBLE = re.compile(rb"(?:\xef\xbb\xbf)?\s{0,99}(?:>?From [^\n]*\n|\d+ *\n)?")  # of an MBOX, or Apple Mail

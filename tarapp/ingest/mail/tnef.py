@@ -8,11 +8,11 @@ import struct
 from contextlib import suppress
 from datetime import UTC, datetime
 
+from tarapp.domain.signatures import TNEF
 from tarapp.ingest import limits
 from tarapp.ingest.mail import mapi
 from tarapp.ingest.mail.composing import as_mail
 from tarapp.ingest.mail.mapi import Attachment, Item, Properties
-from tarapp.ingest.mail.mime import TNEF
 
 _STRINGS = {0x8004: mapi.SUBJECT, 0x8008: mapi.CLASS, 0x800C: mapi.BODY, 0x8010: mapi.ATTACH_NAME}
 _SENT, _DATA, _NEXT_ATTACHMENT, _RECIPIENTS, _CODE_PAGE = 0x8005, 0x800F, 0x9002, 0x9004, 0x9007

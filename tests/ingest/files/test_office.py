@@ -14,10 +14,11 @@ from msoffcrypto.format.ooxml import OOXMLFile
 from PIL import Image, ImageDraw
 
 from tarapp.domain.items import Kind, Problem
-from tarapp.ingest.files import extract_file, packages
+from tarapp.ingest.files import examine, packages
 from tarapp.ingest.files.compound import write_compound
 from tarapp.ingest.files.embedded import storage_of
 from tarapp.ingest.files.rtf import read_rtf
+from tarapp.ingest.reading import extract
 from tarapp.text.words import words
 
 MADE = Path(__file__).parent / "made"
@@ -62,7 +63,7 @@ def png(image):
 @pytest.mark.parametrize("name", NAMES)
 def test_every_hiding_place_is_read_and_flagged_whatever_the_name(name):
     kind, planted, hidden = PLANTED[name.partition(".")[0]]
-    found = extract_file("misnamed.txt", made(name))
+    found = extract("misnamed.txt", made(name))
     assert (found.kind, found.problem) == (kind, None)
     assert set(planted.split()) <= set(words(found.text))
     assert hidden <= set(found.hidden)
@@ -72,8 +73,8 @@ def test_every_hiding_place_is_read_and_flagged_whatever_the_name(name):
 @pytest.mark.parametrize("share", [0.3, 0.7])
 def test_a_file_cut_short_never_loses_text_silently(name, share):
     data = made(name)
-    found = extract_file(name, data[: int(len(data) * share)])
-    assert found is None or found.problem in (Problem.CORRUPT, Problem.INCOMPLETE)
+    found = extract(name.removesuffix(".gz"), data[: int(len(data) * share)])
+    assert found.problem in (Problem.CORRUPT, Problem.INCOMPLETE)
 
 
 @given(st.sampled_from([name for name in NAMES if "ppt" not in name]), st.randoms(use_true_random=True), st.integers())
@@ -82,7 +83,7 @@ def test_damage_is_a_problem_and_never_an_exception(name, chance, seed):
     chance.seed(seed)
     for _ in range(20):
         data[chance.randrange(600, len(data))] = chance.randrange(256)
-    found = extract_file(name, bytes(data))
+    found = extract(name, bytes(data))
     assert found is None or found.problem or found.text.strip()
 
 
@@ -90,46 +91,46 @@ def test_damage_is_a_problem_and_never_an_exception(name, chance, seed):
     "data", [b"", b"BMW sales\n" * 9, b"Subject: x\n\n%PDF-1.4\n1 0 obj", b"PK\3\4", b"<?xml ?><a/>"]
 )
 def test_other_content_is_left_to_others(data):
-    assert extract_file("report.pdf", data) is None
+    assert examine(data) is None
 
 
 def test_a_password_opens_a_file_among_wrong_ones():
     OOXMLFile(io.BytesIO(made("letter.docx"))).encrypt("sesame", locked := io.BytesIO())
-    assert extract_file("a", locked.getvalue()).problem is Problem.ENCRYPTED
-    assert "zdeleted" in extract_file("a", locked.getvalue(), ["wrong", "sesame"]).text
+    assert extract("a", locked.getvalue()).problem is Problem.ENCRYPTED
+    assert "zdeleted" in extract("a", locked.getvalue(), ["wrong", "sesame"]).text
 
 
 def test_embedded_files_come_out_of_their_wrappers():
     wrapped = write_compound({"\1Ole10Native": b"\0\0\0\0" + packaged(b"note.txt", b"the side deal")})
     members = {"word/embeddings/oleObject1.bin": wrapped, "word/embeddings/Sheet.xlsx": made("ledger.xlsx")}
-    parts = extract_file("a", with_members("letter.docx", members)).parts
+    parts = extract("a", with_members("letter.docx", members)).parts
     assert {part.name: part.data for part in parts} == {"note.txt": b"the side deal", "Sheet.xlsx": made("ledger.xlsx")}
 
 
 def test_a_workbook_inside_a_word_97_file_stands_alone():
     with olefile.OleFileIO(made("letter.doc")) as letter, olefile.OleFileIO(made("ledger.xls")) as ledger:
         data = write_compound({**storage_of(letter), "ObjectPool": {"_1": storage_of(ledger)}})
-    [part] = extract_file("a", data).parts
+    [part] = extract("a", data).parts
     assert part.name.endswith(".xls")
-    assert "zsheet" in extract_file(part.name, part.data).text
+    assert "zsheet" in extract(part.name, part.data).text
 
 
 def test_a_pasted_scan_joins_the_family_and_a_logo_does_not():
     scan = Image.new("L", (900, 1100), 255)
     ImageDraw.Draw(scan).multiline_text((50, 50), "The parties agree to the terms set out below.\n" * 20, font_size=30)
     members = {"word/media/scan.png": png(scan), "word/media/logo.png": png(Image.new("RGB", (200, 80), "blue"))}
-    assert [part.name for part in extract_file("a", with_members("letter.docx", members)).parts] == ["scan.png"]
+    assert [part.name for part in extract("a", with_members("letter.docx", members)).parts] == ["scan.png"]
 
 
 def test_a_package_that_unpacks_past_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr(packages, "MOST_UNPACKED", 1 << 20)
-    assert extract_file("a", with_members("letter.docx", {"word/x.xml": bytes(2 << 20)})).problem is Problem.TOO_LARGE
+    assert extract("a", with_members("letter.docx", {"word/x.xml": bytes(2 << 20)})).problem is Problem.TOO_LARGE
 
 
 def test_an_entity_reads_no_local_file(tmp_path):
     (tmp_path / "private").write_text("zprivate")
     doctype = f'?><!DOCTYPE a [<!ENTITY e SYSTEM "{(tmp_path / "private").as_uri()}">]>'.encode()
-    found = extract_file("a", made("letter.fodt").replace(b"?>", doctype, 1).replace(b"zbox", b"&e;"))
+    found = extract("a", made("letter.fodt").replace(b"?>", doctype, 1).replace(b"zbox", b"&e;"))
     assert "zcomment" in found.text
     assert "zprivate" not in found.text
 
@@ -174,4 +175,4 @@ def test_each_public_sample_with_a_password_opens():
     locked = [case for case in cases if case.get("password") and not case["path"].startswith(("archive", "eml"))]
     assert locked
     for case in locked:
-        assert extract_file("a", (folder / case["path"]).read_bytes(), ["x", case["password"]]).problem is None
+        assert extract("a", (folder / case["path"]).read_bytes(), ["x", case["password"]]).problem is None

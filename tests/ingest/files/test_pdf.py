@@ -3,7 +3,7 @@ import pytest
 from pikepdf import Dictionary, Name
 
 from tarapp.domain.items import Problem
-from tarapp.ingest.files import extract_file
+from tarapp.ingest.reading import extract
 from tarapp.pages.opening import open_pages
 from tests.paper import FONTS, pdf, saved, scan, written
 
@@ -26,7 +26,7 @@ def annotate(book):
 
 
 def test_what_lies_outside_the_pages_is_read():
-    found = extract_file("a", pdf("The contract of sale between us", change=annotate))
+    found = extract("a", pdf("The contract of sale between us", change=annotate))
     for phrase in ("contract of sale", "Ann: Do not send", "APPROVED", "Price: nine million", "Zelda Fitz", "Claimant"):
         assert phrase in found.text
     assert (found.problem, found.hidden) == (None, ("annotations", "form fields"))
@@ -46,21 +46,21 @@ def test_only_pages_without_usable_text_wait_for_ocr():
         book.pages[3].Resources.Font = FONTS.Font
         book.pages[3].contents_add(written("Case 1:24-cv-00001 Document 7 Filed 01/02/24", 5, 5))
 
-    found = extract_file("a", pdf("A page of real text", scan(), "", scan(), change=stamp))
+    found = extract("a", pdf("A page of real text", scan(), "", scan(), change=stamp))
     assert (found.scanned_pages, found.problem, found.text.count("\f")) == ((1, 3), Problem.AWAITING_OCR, 4)
 
 
 def test_a_blank_locked_or_damaged_pdf_says_so():
     locked = pdf("The secret terms", encryption=pikepdf.Encryption(user="sesame", owner="other"))
-    assert extract_file("a", locked).problem is Problem.ENCRYPTED
-    assert "secret terms" in extract_file("a", locked, ["wrong", "sesame"]).text
-    assert extract_file("a", pdf("")).problem is Problem.NO_TEXT
-    assert extract_file("a", b"%PDF-1.4\nnothing").problem is Problem.CORRUPT
-    assert extract_file("a", pdf("One", "Two")[:-300]).problem in (Problem.CORRUPT, Problem.INCOMPLETE)
+    assert extract("a", locked).problem is Problem.ENCRYPTED
+    assert "secret terms" in extract("a", locked, ["wrong", "sesame"]).text
+    assert extract("a", pdf("")).problem is Problem.NO_TEXT
+    assert extract("a", b"%PDF-1.4\nnothing").problem is Problem.CORRUPT
+    assert extract("a", pdf("One", "Two")[:-300]).problem in (Problem.CORRUPT, Problem.INCOMPLETE)
 
 
 def test_every_page_of_a_tiff_waits_for_ocr():
-    assert extract_file("a", saved(scan(), "TIFF", save_all=True, append_images=[scan()] * 2)).scanned_pages == (
+    assert extract("a", saved(scan(), "TIFF", save_all=True, append_images=[scan()] * 2)).scanned_pages == (
         0,
         1,
         2,
@@ -77,4 +77,4 @@ def test_a_scan_beside_typed_text_waits_for_ocr_but_not_one_under_it(text_at, wa
             page.contents_add(written("The parties agree that the letter below was sent.", 72, text_at - 15 * line))
         del book.pages[1]
 
-    assert extract_file("a", pdf("Exhibit", scan(), change=type_on)).scanned_pages == waiting
+    assert extract("a", pdf("Exhibit", scan(), change=type_on)).scanned_pages == waiting
