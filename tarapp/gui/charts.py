@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Sequence
+from itertools import pairwise
 from math import ceil, log10
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QFont, QPixmap
+from PySide6.QtGui import QFont, QFontMetrics, QPixmap
 from PySide6.QtWidgets import QFrame, QToolButton
 
 from tarapp.domain.charts import Axis, Chart, Series, Shape
@@ -29,8 +30,11 @@ class _Scale(pg.AxisItem):  # type: ignore[misc]
     axis = Axis("")
 
     def tickValues(self, low: float, high: float, size: float) -> Any:
-        if self.axis.names:
-            return [(1, list(range(len(self.axis.names))))]
+        if names := self.axis.names:  # as many as there is room for
+            widths = [QFontMetrics(self.style["tickFont"]).horizontalAdvance(name) for name in names]
+            room = max((left + right) / 2 + 2 for left, right in pairwise([0, *widths]))
+            every = 1 if room * len(names) <= size else ceil(1.3 * room * len(names) / max(size, 1))
+            return [(1, list(range(every // 2, len(names), every)))]
         if self.axis.log:
             return [(1, list(range(0, int(high) + 1, max(1, ceil(high * 18 / max(size, 1))))))]
         if high <= low:
@@ -226,17 +230,12 @@ class ChartView(QFrame):
             places = self._bar_places(series, bars)[0] if is_bar and series.documents else series.x
             for x, y, numbers in zip(places, self._up(series.y), series.documents, strict=False):
                 if len(numbers):
-                    near.append(
-                        (
-                            np.hypot((x - point.x()) / across, 0 if is_bar else (y - point.y()) / up),
-                            series.name,
-                            numbers,
-                        )
-                    )
+                    distance = np.hypot((x - point.x()) / across, 0 if is_bar else (y - point.y()) / up)
+                    name = self.chart.x.names[round(x)] if self.chart.x.names else series.name
+                    near.append((distance, name, numbers))
         if near and (nearest := min(near, key=lambda found: found[0]))[0] < 30:
-            self._session.list_documents(
-                f"{self.chart.title}: {nearest[1]}", self._session.matter.catalogue.mask(nearest[2])
-            )
+            _, name, numbers = nearest
+            self._session.list_documents(f"{self.chart.title}: {name}", self._session.matter.catalogue.mask(numbers))
 
 
 def _figure(value: str | float, axis: Axis | None) -> str:

@@ -5,7 +5,7 @@ import traceback
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QStandardPaths, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QFileDialog, QFormLayout, QLayout, QLineEdit, QWidget
 
@@ -63,6 +63,21 @@ def form(*fields: tuple[str, QWidget | QLayout]) -> QFormLayout:
     return layout
 
 
+class FolderField(QLineEdit):
+    """For the folder that a matter is kept in. Put `row` in the form."""
+
+    def __init__(self, folder: Path | None = None):
+        documents = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation))
+        super().__init__(str(folder or (documents if documents.is_dir() else Path.home())))
+        self.setAccessibleName("Folder")
+        browse = button("Choose…", lambda: choose_folder(self, "Folder", lambda path: self.setText(str(path))))
+        self.row = row(self, browse)
+
+    @property
+    def path(self) -> Path:
+        return Path(self.text()).expanduser()
+
+
 def inform(parent: QWidget, title: str, message: str) -> None:
     text = label(message, wrap=True)
     text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -92,6 +107,13 @@ def show_error(parent: QWidget, error: BaseException) -> None:
     inform(
         parent, "tarapp met a fault of its own", f"Your saved work is safe.\n\n{type(error).__name__}: {error}"[:800]
     )
+
+
+def attempt(parent: QWidget, action: Slot) -> None:
+    try:
+        action()
+    except TarappError as error:
+        show_error(parent, error)
 
 
 def choose_to_save(parent: QWidget, title: str, name: str, action: Callable[[Path], object], kinds: str = "") -> None:

@@ -6,20 +6,19 @@ from math import isnan
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtCore import QModelIndex, Qt, Signal
 
-from tarapp.domain.arrays import Numbers
 from tarapp.domain.calls import Call
 from tarapp.domain.documents import Document, control_number
+from tarapp.gui.long_table import ROOT, Index
+from tarapp.gui.numbered_rows import NumberedList, NumberedRows
 from tarapp.gui.session import Session
 from tarapp.gui.theme import theme
 from tarapp.gui.widgets import tooltip
-from tarapp.matter.learning import Learner
+from tarapp.matter.learning import Ranking
 from tarapp.matter.matter import DOCUMENTS
 from tarapp.matter.review import Review
 
-Index = QModelIndex | QPersistentModelIndex
 CALL_LOOKS = {
     Call.RESPONSIVE: ("check-circle-fill", "responsive"),
     Call.NOT_RESPONSIVE: ("x-circle", "not_responsive"),
@@ -46,22 +45,18 @@ _DISPLAY, _ICON, _TIP, _SPOKEN = (
     )
 )
 _ROLES = frozenset((_DISPLAY, _ICON, _TIP, _SPOKEN))
-_ROOT = QModelIndex()
 _FETCHED, _KEPT = 40, 2000
 
 
-class _Rows(QAbstractTableModel):
+class _Rows(NumberedRows):
     def __init__(self, session: Session, columns: Sequence[str]):
         super().__init__()
-        self.numbers: Numbers = np.zeros(0, np.int64)
         self.known: OrderedDict[int, dict[str, str]] = OrderedDict()
         self._matter, self._columns = session.matter, columns
-        self._learner, self._review = self._matter.part(Learner), self._matter.part(Review)
+        self.ranking: Ranking | None = None
+        self._review = self._matter.part(Review)
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
-        return len(self.numbers)
-
-    def columnCount(self, parent: Index = _ROOT) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return len(self._columns)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
@@ -82,7 +77,7 @@ class _Rows(QAbstractTableModel):
         return tooltip(text) if role == _TIP else text
 
     def _score(self, number: int) -> str:
-        ranking = None if self._review.blind else self._learner.ranking
+        ranking = None if self._review.blind else self.ranking
         known = ranking and number < len(ranking.scores) and not isnan(ranking.scores[number])
         return f"{ranking.scores[number]:.2f}" if ranking and known else ""
 
@@ -106,30 +101,17 @@ class _Rows(QAbstractTableModel):
         }
 
 
-class DocumentList(QTableView):
+class DocumentList(NumberedList):
     """Its owner sorts: on `sort_wanted`, pass `matter.listing.listed(...)` to `show_numbers`."""
 
     picked = Signal(int)  # by a click or Enter
     sort_wanted = Signal()
 
     def __init__(self, session: Session, columns: Sequence[str] = tuple(_COLUMNS)):
-        super().__init__()
-        self._columns = list(columns)
-        self._rows = _Rows(session, columns)
-        self._rows.setParent(self)
-        self.setModel(self._rows)
-        self.setAccessibleName("Documents")
-        self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
+        self._columns, self._rows = list(columns), _Rows(session, columns)
+        super().__init__("Documents", self._rows)
         self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
-        self.setShowGrid(False)
-        self.setWordWrap(False)
-        self.setTabKeyNavigation(False)
-        self.verticalHeader().hide()
-        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         header = self.horizontalHeader()
-        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
-        header.setHighlightSections(False)
-        header.setStretchLastSection(True)
         header.setSectionsMovable(True)
         header.setSortIndicatorShown(True)
         header.setSortIndicatorClearable(True)
@@ -142,34 +124,15 @@ class DocumentList(QTableView):
         session.changed.connect(self._changed)
 
     @property
-    def numbers(self) -> Numbers:
-        return self._rows.numbers
-
-    @property
     def sorting(self) -> tuple[str, bool] | None:
         """The column that the user sorted by, and whether downward."""
         header = self.horizontalHeader()
         at, descending = header.sortIndicatorSection(), header.sortIndicatorOrder() is Qt.SortOrder.DescendingOrder
         return (self._columns[at], descending) if at >= 0 else None
 
-    def selected(self) -> Numbers:
-        selection, chosen = self.selectionModel().selection(), np.zeros(len(self.numbers), bool)
-        for span in map(selection.at, range(selection.count())):
-            chosen[span.top() : span.bottom() + 1] = True
-        return self.numbers[chosen]
-
-    def show_numbers(self, numbers: Numbers) -> None:
-        """Rows are added or removed at the end, because a reset takes long on a million and loses the place."""
-        rows, had, has = self._rows, len(self.numbers), len(numbers)
-        if not np.array_equal(numbers, self.numbers):
-            self.clearSelection()
-        if has > had:
-            rows.beginInsertRows(_ROOT, had, has - 1)
-        elif has < had:
-            rows.beginRemoveRows(_ROOT, has, had - 1)
-        rows.numbers = numbers
-        if has != had:
-            (rows.endInsertRows if has > had else rows.endRemoveRows)()
+    def show_scores(self, ranking: Ranking | None) -> None:
+        """Those that the rows were sorted by, since later ones would look out of order."""
+        self._rows.ranking = ranking
         self.viewport().update()
 
     def point_at(self, number: int | None, scroll: bool = True) -> None:
@@ -183,14 +146,10 @@ class DocumentList(QTableView):
         if scroll:
             self.scrollTo(self._rows.index(int(at[0]), max(0, self.columnAt(0))))
 
-    def keyboardSearch(self, _: str) -> None:
-        """Qt's own would read every row."""
-
     def _size_columns(self) -> None:
-        digit = theme().size("body") * 0.62
         self.verticalHeader().setDefaultSectionSize(theme().size("body") * 2)
         for at, name in enumerate(self._columns):
-            self.setColumnWidth(at, round(_COLUMNS[name][1] * digit))
+            self.setColumnWidth(at, theme().digits(_COLUMNS[name][1]))
 
     def _pick(self, index: QModelIndex) -> None:
         if len(self.selected()) <= 1:

@@ -7,7 +7,7 @@ from zoneinfo import available_timezones
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QCheckBox, QComboBox
 
-from tarapp.gui.dialogs import Dialog, ask_text, choose_file, choose_to_save, form, inform
+from tarapp.gui.dialogs import Dialog, ask_text, choose_file, form, inform
 from tarapp.gui.session import Session
 from tarapp.gui.widgets import button, caption, label
 from tarapp.matter.call_files import CallFile, apply_calls, read_calls
@@ -21,6 +21,7 @@ class MatterMenu(QObject):
         super().__init__(session)
         self._session, self._matter, self._window = session, session.matter, session.window
         session.action("File", "Close the matter", "Ctrl+W", self._window.close_matter)
+        session.divide("File")
         session.action("File", "Import calls…", "Ctrl+Shift+I", self._choose_calls)
         session.action("File", "Export calls, tags and scores…", "Ctrl+E", self._choose_export)
         session.action("File", "Time zone…", "Ctrl+Shift+T", self._ask_zone)
@@ -50,13 +51,8 @@ class MatterMenu(QObject):
         Dialog(self._window, "The matter's time zone", advice, form(("Zone", zones)), verb="Save", action=save).open()
 
     def _choose_export(self) -> None:
-        def export(path: Path) -> None:
-            job = export_coding(self._matter, path)
-            self._session.tasks.run(
-                "Exporting", job, lambda count: self._session.say(f"Exported {count:,} documents to {path}.")
-            )
-
-        choose_to_save(self._window, "Export calls, tags and scores", f"{self._matter.name} calls.csv", export)
+        job = partial(export_coding, self._matter)
+        self._session.save_as("Export calls, tags and scores", f"{self._matter.name} calls.csv", job)
 
     def _choose_calls(self) -> None:
         def read(path: Path) -> None:
@@ -81,10 +77,6 @@ class MatterMenu(QObject):
         def report(verdict: Verdict) -> None:
             checked = f"Checked {verdict.events:,} ledger events and {verdict.originals:,} originals."
             details = f"Ledger hash:\n{verdict.ledger_hash}" if verdict.ok else "\n".join(verdict.faults[:12])
-            inform(
-                self._window,
-                "The matter is intact" if verdict.ok else "The matter is damaged",
-                f"{checked}\n\n{details}",
-            )
+            inform(self._window, f"The matter is {'intact' if verdict.ok else 'damaged'}", f"{checked}\n\n{details}")
 
         self._session.tasks.run("Verifying", verify(self._matter), report)

@@ -4,6 +4,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenuBar
 
+from tarapp.gui.dialogs import attempt
 from tarapp.gui.widgets import Slot, caption
 
 _MENUS = "&File &Collect &Search &Review &Document V&alidate &Lab &Produce &Team De&mo &View &Help"
@@ -11,8 +12,9 @@ _MENUS = "&File &Collect &Search &Review &Document V&alidate &Lab &Produce &Team
 
 class Menus:
     def __init__(self, bar: QMenuBar):
+        self._bar = bar
         self._menus = {name.replace("&", ""): bar.addMenu(name) for name in _MENUS.split()}
-        self.tidy()
+        self._tidy()
 
     def add(self, owner: QObject, menu: str, text: str, shortcut: str, slot: Slot, last: bool = False) -> QAction:
         """The entry lasts as long as `owner`. One marked `last` stays below those added later.
@@ -25,7 +27,7 @@ class Menus:
         action = QAction(caption(text), owner, autoRepeat=False)
         action.setShortcut(QKeySequence(shortcut))
         action.setProperty("last", last)
-        action.triggered.connect(lambda: slot())
+        action.triggered.connect(lambda: attempt(self._bar.window(), slot))
         entries = self._menus[menu]
         if not last and (later := [entry for entry in entries.actions() if entry.property("last")]):
             entries.insertAction(later[0], action)
@@ -38,11 +40,13 @@ class Menus:
         for menu in self._menus.values():
             for action in set(menu.actions()).intersection(actions):
                 menu.removeAction(action)
-        self.tidy()
+        self._tidy()
 
-    def tidy(self) -> None:
+    def _tidy(self) -> None:
         for menu in reversed(self._menus.values()):
             menu.menuAction().setVisible(not menu.isEmpty())
 
     def actions(self) -> list[QAction]:
-        return [action for menu in self._menus.values() for action in menu.actions() if not action.menu()]
+        return [
+            action for menu in self._menus.values() for action in menu.actions() if action.text() and not action.menu()
+        ]

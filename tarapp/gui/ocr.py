@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QLocale, QObject, Qt
 from PySide6.QtWidgets import QComboBox, QListWidget, QListWidgetItem
 
+from tarapp.domain.counting import plural
 from tarapp.domain.errors import TarappError
 from tarapp.gui.dialogs import Dialog, form, show_error
 from tarapp.gui.session import Session
@@ -72,7 +73,7 @@ class Scanner(QObject):
 
     def _done(self, pages: int) -> None:
         self._left = 0
-        self._session.say(f"Read {pages:,} scanned page{'s' * (pages != 1)}. Their words can now be searched.")
+        self._session.say(f"Read {plural(pages, 'scanned page')}. Their words can now be searched.")
 
     def _failed(self, error: Exception) -> None:
         if isinstance(error, NoTesseract):  # no dialog, since it would come at every opening

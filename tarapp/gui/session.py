@@ -2,13 +2,15 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QAction
 
 from tarapp.domain.arrays import Mask
-from tarapp.gui.dialogs import show_error
+from tarapp.domain.jobs import Job
+from tarapp.gui.dialogs import choose_to_save, show_error
 from tarapp.gui.tasks import Tasks
 from tarapp.gui.widgets import Slot
 from tarapp.matter.matter import Matter
@@ -36,9 +38,7 @@ class Session(QObject):
         self.tasks = Tasks(self, partial(show_error, window))
         self.document: int | None = None  # the one in Review
         self.previewed: Callable[[], int | None] = lambda: None  # the one on screen in another step
-        self.queues: list[Callable[[Matter], Queue]] = list(
-            STANDARD
-        )  # what Review's chooser offers; features add theirs
+        self.queues: list[Callable[[Matter], Queue]] = [*STANDARD]  # what Review offers; features add theirs
         self.buttons: list[tuple[QAction, str]] = []
         self._actions: list[QAction] = []
         self._open = True
@@ -49,6 +49,9 @@ class Session(QObject):
         action = self.window.menus.add(self, menu, text, shortcut, slot)
         self._actions.append(action)
         return action
+
+    def divide(self, menu: str) -> None:
+        self.action(menu, "", "", lambda: None).setSeparator(True)
 
     def document_action(self, text: str, shortcut: str, slot: Callable[[int], object], icon: str = "") -> QAction:
         """An entry of the Document menu, for the document on screen. With an icon, it has a button too."""
@@ -85,13 +88,25 @@ class Session(QObject):
         self.go("Review")
         self.document_wanted.emit(number)
 
-    def close(self) -> None:
+    def save_as(self, title: str, name: str, job: Callable[[Path], Job[Any]], kinds: str = "") -> None:
+        """Ask for a file, run the job that writes it, and say so."""
+
+        def save(path: Path) -> None:
+            self.tasks.run(f"Saving {path.name}", job(path), lambda _: self.say(f"Saved {path}."))
+
+        choose_to_save(self.window, title, name, save, kinds)
+
+    def stop(self) -> None:
+        """The quick half of closing, for the window's thread."""
         self.closing.emit()
         self._open = False
         self.window.menus.remove(self._actions)
+        self.tasks.stop()
+
+    def close(self) -> None:
+        """The slow half, for any thread: it waits for writes, training and the backup."""
         self.tasks.close()
         self.matter.close()
-        self.deleteLater()
 
     def _pass_on(self, changes: set[str]) -> None:
         if self._open:

@@ -1,4 +1,4 @@
-"""Work off the window's thread. Every callback runs on the window's thread, and none after `close`."""
+"""Work off the window's thread. Every callback runs on the window's thread, and none after `stop`."""
 
 import threading
 import time
@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
+from shiboken6 import isValid
 
 from tarapp.domain.jobs import Job, Progress, finish
 
@@ -20,9 +21,10 @@ class RunningJob(QObject):
     progressed = Signal(Progress)
     ended = Signal()  # however it ends
 
-    def __init__(self, title: str, parent: QObject):
+    def __init__(self, title: str, key: Hashable, parent: QObject):
         super().__init__(parent)
-        self.title = title
+        self.title, self.key = title, key
+        self.dropped = False
         self.cancelled = threading.Event()
 
     def cancel(self) -> None:
@@ -50,17 +52,29 @@ class Tasks(QObject):
         self._submit(self._writer, work, done, failed)
 
     def fetch(self, key: Hashable, work: Callable[[], T], done: Done[T], failed: Failed = None) -> None:
-        """For what a view shows. A later fetch with the same key supersedes this one."""
+        """For what a view shows. It is dropped on a later fetch with the same key, or if that is a deleted widget."""
         ticket = self._latest[key] = object()
 
-        def unless_superseded(callback: Callable[..., Any] | None) -> Callable[..., Any]:
-            return lambda *result: callback(*result) if callback and self._latest[key] is ticket else None
+        def end(callback: Callable[[Any], object] | None, outcome: object) -> None:
+            if self._latest.get(key) is ticket:
+                del self._latest[key]
+                if callback and isValid(key):
+                    callback(outcome)
 
-        self._submit(self._readers, *map(unless_superseded, (work, done, failed or self._on_error)))
+        def unless_superseded() -> T | None:
+            return work() if self._latest.get(key) is ticket else None
 
-    def run(self, title: str, job: Job[T], done: Done[T] = None, failed: Failed = None) -> RunningJob:
-        """For a long job. The status bar shows its progress and time left, with a Cancel button."""
-        running, reported = RunningJob(title, self), 0.0
+        self._submit(self._readers, unless_superseded, partial(end, done), partial(end, failed or self._on_error))
+
+    def run(
+        self, title: str, job: Job[T], done: Done[T] = None, failed: Failed = None, key: Hashable = None
+    ) -> RunningJob:
+        """For a long job. The status bar shows its progress and time left, with a Cancel button.
+
+        A later job with the same `key` cancels it, and it is then not heard even if it had just finished.
+        """
+        self.cancel(key)
+        running, reported = RunningJob(title, key, self), 0.0
 
         def report(progress: Progress) -> None:
             nonlocal reported
@@ -73,7 +87,8 @@ class Tasks(QObject):
         def end(callback: Callable[[Any], object] | None, outcome: object) -> None:
             self.jobs.remove(running)
             running.ended.emit()
-            if callback and not isinstance(outcome, CancelledError):
+            running.deleteLater()
+            if callback and not running.dropped and not isinstance(outcome, CancelledError):
                 callback(outcome)
 
         self.jobs.append(running)
@@ -83,11 +98,21 @@ class Tasks(QObject):
         )
         return running
 
-    def close(self) -> None:
-        """Cancel jobs, but finish every write."""
+    def cancel(self, key: Hashable) -> None:
+        for job in self.jobs:
+            if key is not None and job.key == key:
+                job.dropped = True
+                job.cancel()
+
+    def stop(self) -> None:
+        """Cancel jobs, take no more work, and call nobody back."""
         self._closed = True
         for job in self.jobs:
             job.cancel()
+
+    def close(self) -> None:
+        """Stop, and wait for every write. Any thread may call it."""
+        self.stop()
         self._writer.shutdown()
         self._readers.shutdown(cancel_futures=True)
         self._workers.shutdown(cancel_futures=True)

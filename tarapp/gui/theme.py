@@ -70,6 +70,10 @@ class Theme(QObject):
     def size(self, name: str) -> int:
         return round(_SIZES[name] * self.scale)
 
+    def digits(self, count: float) -> int:
+        """The width of so many digits of body text."""
+        return round(count * 0.62 * self.size("body"))
+
     def icon(self, name: str, colour: str = "secondary") -> QIcon:
         """A Phosphor icon, by its name at phosphoricons.com."""
         return _icon(name, _COLOURS[self.name][colour], _COLOURS[self.name]["muted"])

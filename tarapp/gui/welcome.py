@@ -3,16 +3,15 @@
 import getpass
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QStandardPaths
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from tarapp.domain.errors import TarappError
-from tarapp.gui.dialogs import Dialog, choose_folder, form
+from tarapp.gui.dialogs import Dialog, FolderField, form
 from tarapp.gui.recent import recent_matters
+from tarapp.gui.safety.unlocking import secret_field
 from tarapp.gui.theme import preferences
 from tarapp.gui.widgets import OneLine, button, card, clear, column, label, row
 from tarapp.matter.matter import SUFFIX, Matter
@@ -61,17 +60,12 @@ class Welcome(QWidget):
 class NewMatter(Dialog):
     def __init__(self, parent: QWidget, created: Callable[[Matter], object]):
         self._created = created
-        documents = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation))
-        self.name = QLineEdit()
-        self.folder = QLineEdit(str(documents if documents.is_dir() else Path.home()))
-        self.folder.setAccessibleName("Folder")
+        self.name, self.folder = QLineEdit(), FolderField()
         self.reviewer = QLineEdit(str(preferences().value("reviewer", getpass.getuser())))
-        self.passphrase = QLineEdit(echoMode=QLineEdit.EchoMode.Password, placeholderText="Optional")
-        self.again = QLineEdit(echoMode=QLineEdit.EchoMode.Password)
-        browse = button("Choose…", lambda: choose_folder(self, "Folder", lambda path: self.folder.setText(str(path))))
+        self.passphrase, self.again = secret_field("Optional"), secret_field()
         fields = form(
             ("Matter name", self.name),
-            ("Folder", row(self.folder, browse)),
+            ("Folder", self.folder.row),
             ("Your name", self.reviewer),
             ("Passphrase", self.passphrase),
             ("Passphrase again", self.again),
@@ -89,7 +83,7 @@ class NewMatter(Dialog):
             raise TarappError("Give your name: it is recorded with each call.")
         if self.passphrase.text() != self.again.text():
             raise TarappError("The two passphrases differ.")
-        path = Path(self.folder.text()).expanduser() / f"{name}{SUFFIX}"
+        path = self.folder.path / f"{name}{SUFFIX}"
         matter = Matter.create(path, self.passphrase.text(), reviewer)
         preferences().setValue("reviewer", reviewer)
         self._created(matter)

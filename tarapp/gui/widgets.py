@@ -15,6 +15,8 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSizePolicy,
+    QSplitter,
+    QTableView,
     QTableWidget,
     QTableWidgetItem,
     QToolButton,
@@ -47,6 +49,11 @@ def tooltip(text: str) -> str:
 def caption(text: str) -> str:
     """For a button, tab or menu entry, where an ampersand would make a shortcut."""
     return " ".join(text.split()).replace("&", "&&")
+
+
+def qt_offset(text: str, offset: int) -> int:
+    """Qt counts an emoji as two characters."""
+    return offset if text.isascii() else len(text[:offset].encode("utf-16-le", "replace")) // 2
 
 
 class OneLine(QLabel):
@@ -122,6 +129,17 @@ def holder(layout: QLayout) -> QWidget:
     return made
 
 
+def splitter(*panes: QWidget, sizes: Sequence[int], grow: QWidget | None = None, upright: bool = False) -> QSplitter:
+    made = QSplitter(Qt.Orientation.Vertical if upright else Qt.Orientation.Horizontal)
+    made.setChildrenCollapsible(False)
+    made.setHandleWidth(8)
+    for at, pane in enumerate(panes):
+        made.addWidget(pane)
+        made.setStretchFactor(at, pane is grow)
+    made.setSizes(list(sizes))
+    return made
+
+
 def card(layout: QLayout) -> QFrame:
     made = QFrame()
     made.setProperty("role", "card")
@@ -160,20 +178,25 @@ class EmptyState(QWidget):
         self.setLayout(layout)
 
 
+def show_as_rows(table: QTableView, name: str) -> None:
+    table.setAccessibleName(name)
+    table.setSelectionBehavior(table.SelectionBehavior.SelectRows)
+    table.setShowGrid(False)
+    table.setWordWrap(False)
+    table.setTabKeyNavigation(False)
+    table.verticalHeader().hide()
+    table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+    table.horizontalHeader().setHighlightSections(False)
+
+
 class Table(QTableWidget):
     """A short, read-only table. For documents, use `DocumentList`."""
 
     def __init__(self, name: str, columns: Sequence[str], rows: Iterable[Sequence[object]] = ()):
         super().__init__(0, len(columns))
-        self.setAccessibleName(name)
+        show_as_rows(self, name)
         self.setHorizontalHeaderLabels(list(columns))
         self.setEditTriggers(self.EditTrigger.NoEditTriggers)
-        self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
-        self.setShowGrid(False)
-        self.setWordWrap(False)
-        self.setTabKeyNavigation(False)
-        self.verticalHeader().hide()
-        self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         self.horizontalHeader().setStretchLastSection(True)
         self.horizontalHeader().setMaximumSectionSize(420)
         self.fill(rows)

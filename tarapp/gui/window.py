@@ -111,23 +111,32 @@ class Window(QMainWindow):
         self.workspace = Workspace(session)
         self.pages.addWidget(self.workspace)
         if begin:
-            session.go("Review" if matter.catalogue.present.any() else "Collect")
+            self.workspace.begin("Review" if matter.catalogue.present.any() else "Collect")
         self.pages.setCurrentWidget(self.workspace)
         self.setWindowTitle(f"{matter.name} – tarapp")
         if remember:
             add_recent(matter.path)
 
-    def close_matter(self) -> None:
+    def close_matter(self, then: Slot = lambda: None) -> None:
+        """It leaves the screen at once. `then` runs when its file is closed, and opening another waits for that too."""
+        session, workspace = self.session, self.workspace
         self.statusBar().clearMessage()
-        if self.session and self.workspace:
-            for job in self.session.tasks.jobs:
-                job.ended.emit()
-            self.session.close()
-            self.pages.removeWidget(self.workspace)
-            self.workspace.deleteLater()
-            self.session = self.workspace = None
-            self.pages.setCurrentIndex(0)
-            self.setWindowTitle("tarapp")
+        if not session or not workspace:
+            return
+
+        def closed(_: None) -> None:
+            workspace.deleteLater()
+            session.deleteLater()
+            then()
+
+        for job in session.tasks.jobs:
+            job.ended.emit()
+        session.stop()
+        self.session = self.workspace = None
+        self.pages.setCurrentIndex(0)
+        self.pages.removeWidget(workspace)
+        self.setWindowTitle("tarapp")
+        self.tasks.write(session.close, closed)
 
     def start_demo(self, path: Path | None = None, **options: Any) -> None:
         from tarapp.gui.demo.start import start_demo
@@ -135,6 +144,7 @@ class Window(QMainWindow):
         start_demo(self, path, **options)
 
     def closeEvent(self, _: QCloseEvent) -> None:
+        self.hide()
         self.close_matter()
         self.tasks.close()
 

@@ -1,5 +1,6 @@
 """An open matter's steps, and the rail that chooses between them."""
 
+from collections import deque
 from functools import partial
 from importlib import import_module
 from types import ModuleType
@@ -11,7 +12,7 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget, QToolButton, 
 from tarapp.gui.session import Session
 from tarapp.gui.theme import theme
 from tarapp.gui.view import View
-from tarapp.gui.widgets import column, row, tooltip
+from tarapp.gui.widgets import Slot, column, row, tooltip
 
 # Each step is the class NameStep in gui/name/step.py.
 STEPS = {
@@ -45,7 +46,7 @@ class Workspace(QWidget):
         self._steps: dict[str, View] = {}
         self._buttons: dict[str, QToolButton] = {}
         self._stack = QStackedWidget()
-        self._unbuilt = iter(STEPS)
+        self._unbuilt: deque[Slot] = deque(partial(self.step, name) for name in STEPS)
         self._rail = column(None, margin=6, spacing=4)
         for at, (name, icon) in enumerate(STEPS.items(), 1):
             self._add_button(name, icon, f"Ctrl+{at}")
@@ -56,8 +57,8 @@ class Workspace(QWidget):
         theme().changed.connect(self._dress)
         self.setLayout(row(rail, self._stack, spacing=0, grow=self._stack))
         session.step_wanted.connect(self.go)
-        # The other steps are built one at a time once the first is on screen, so that a document shows sooner.
-        self._builder = QTimer(self, interval=30)
+        # Building is done in slices, with a pause after each in which the window can answer.
+        self._builder = QTimer(self, interval=15, singleShot=True)
         self._builder.timeout.connect(self._build_next)
         session.closing.connect(self._builder.stop)
         for feature in FEATURES:
@@ -66,6 +67,17 @@ class Workspace(QWidget):
     @property
     def ready(self) -> bool:
         return not self._builder.isActive()
+
+    def begin(self, name: str) -> None:
+        """Show this step first, unless another is asked for before it is built."""
+
+        def show() -> None:
+            if not self.current:
+                self.go(name)
+
+        self._unbuilt.extendleft(reversed([partial(self.step, name), lambda: theme().dress(self.step(name)), show]))
+        self.setFocus()
+        self._builder.start()
 
     def step(self, name: str) -> View:
         if name not in self._steps:
@@ -84,14 +96,14 @@ class Workspace(QWidget):
         self._stack.setCurrentWidget(step)
         self._buttons[name].setChecked(True)
         self.current = name
-        if name in STEPS:  # an added step, such as the demo, runs without them
+        if name in STEPS and self._unbuilt:  # an added step, such as the demo, runs without them
             self._builder.start()
 
     def event(self, event: QEvent) -> bool:
         """A shortcut of a step that is not yet built must work, or what is typed after it would code a document."""
         if isinstance(event, QKeyEvent) and event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-            for name in self._unbuilt:
-                self.step(name)
+            while self._unbuilt:
+                self._build_next()
         return super().event(event)
 
     def _dress(self) -> None:
@@ -113,7 +125,7 @@ class Workspace(QWidget):
         self.session.action("View", name, shortcut, partial(self.go, name))
 
     def _build_next(self) -> None:
-        if name := next(self._unbuilt, None):
-            self.step(name)
-        else:
-            self._builder.stop()
+        if self._unbuilt:
+            self._unbuilt.popleft()()
+        if self._unbuilt:
+            self._builder.start()

@@ -3,13 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import datetime
 
 import numpy as np
 
 from tarapp.domain.arrays import Mask, Numbers
-from tarapp.domain.catalogue import NO_DATE, PROBLEMS, Catalogue
-from tarapp.domain.charts import Axis, Chart, Series, Shape, Tone
+from tarapp.domain.catalogue import PROBLEMS, Catalogue
+from tarapp.domain.charts import Chart
 from tarapp.domain.documents import control_number
 from tarapp.domain.errors import TarappError
 from tarapp.domain.items import Disposition, Item, Kind, Problem, Source, Totals
@@ -17,6 +16,7 @@ from tarapp.loadfile.deficiencies import Deficiency, gaps_and_overlaps
 from tarapp.matter.coding import CULLED
 from tarapp.matter.culling import Cull, culls
 from tarapp.matter.matter import Matter
+from tarapp.matter.timeline import timeline
 from tarapp.store import sources as stored
 
 SOURCES = "sources"  # announced when the account changes
@@ -95,42 +95,9 @@ def account(matter: Matter) -> Account:
         sorted(by_custodian.items(), key=lambda pair: pair[0].casefold()),
         sorted(kinds, key=lambda pair: -pair[1].sum()),
         [(problem, mask) for problem in Problem if (mask := catalogue.with_problem(problem) & coding.active).any()],
-        _by_date(matter, catalogue, coding.active),
+        timeline(catalogue.dates[catalogue.families], coding.active, matter.time_zone).chart("Documents"),
         culls(matter),
         deficiencies(matter),
-    )
-
-
-def _by_date(matter: Matter, catalogue: Catalogue, active: Mask) -> Chart:
-    dates = catalogue.dates[catalogue.families]
-    numbers = np.flatnonzero(active & (dates != NO_DATE))
-    undated = np.flatnonzero(active & (dates == NO_DATE))
-    names, lists = list[str](), list[Numbers]()
-    if len(numbers):
-        # A few wrong clocks must not stretch the scale, so what lies beyond the bulk is gathered at each end.
-        first, last = (
-            np.quantile(dates[numbers], [0.01, 0.99]).astype("datetime64[s]").astype("datetime64[M]").astype(int)
-        )
-        step = next(months for months in (1, 3, 12, 60, 240, 12_000) if (last - first) // months < 7)
-        months = range(first // step * step, last + step + 1, step)
-        starts = [
-            datetime(min(max(1970 + at // 12, 2), 9998), at % 12 + 1, 1, tzinfo=matter.time_zone) for at in months
-        ]
-        places = np.searchsorted([start.timestamp() for start in starts], dates[numbers], "right")
-        names = ["Earlier", *(f"{start:%Y}" if step >= 12 else f"{start:%b %y}" for start in starts[:-1]), "Later"]
-        lists = [numbers[places == at] for at in range(len(names))]
-    bars = [
-        (name, listed)
-        for name, listed in zip([*names, "Undated"], [*lists, undated], strict=True)
-        if len(listed) or name not in ("Earlier", "Later", "Undated")
-    ]
-    counts, behind = [len(listed) for _, listed in bars], [listed for _, listed in bars]
-    return Chart(
-        "Documents by date",
-        f"{len(numbers):,} are dated and {len(undated):,} are not. An attachment counts under its family's date.",
-        Axis("Period beginning", names=[name for name, _ in bars]),
-        Axis("Documents"),
-        [Series("Documents", Shape.BARS, Tone.ACCENT, range(len(bars)), counts, documents=behind)],
     )
 
 

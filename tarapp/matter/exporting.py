@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from tarapp.domain.arrays import Numbers
 from tarapp.domain.errors import TarappError
 from tarapp.domain.jobs import Job, Progress
 from tarapp.matter.coding import TAG
@@ -19,7 +20,7 @@ _COLUMNS = (
 )
 
 
-def export_coding(matter: Matter, path: Path, retrain: bool = False) -> Job[int]:
+def export_coding(matter: Matter, path: Path, retrain: bool = False, only: Numbers | None = None) -> Job[int]:
     """One row for each document, which `import_calls` can read back."""
     if path.suffix.lower() == SUFFIX or path.resolve() == matter.path:
         raise TarappError(f"{path.name} is the name of a matter. Choose a name that ends in .csv.")
@@ -29,7 +30,8 @@ def export_coding(matter: Matter, path: Path, retrain: bool = False) -> Job[int]
         with suppress(Exception):  # the calls matter more than fresh scores
             learner.update()
     coding, zone = matter.coding, matter.time_zone
-    numbers, scores = np.flatnonzero(coding.visible), learner.scores(coding.catalogue)
+    numbers = np.flatnonzero(coding.visible) if only is None else only[coding.visible[only]]
+    scores = learner.scores(coding.catalogue)
     tags = {name: coding.register(TAG, name).marked for name in coding.names(TAG)}
     conflicts = coding.calls.conflicts
     with csv_rows(path, _COLUMNS) as write:

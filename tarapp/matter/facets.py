@@ -3,22 +3,21 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass
-from datetime import UTC, datetime, time, timedelta
 
 import numpy as np
 
 from tarapp.domain.arrays import Mask, Numbers
-from tarapp.domain.catalogue import KINDS, NO_DATE, Catalogue
+from tarapp.domain.catalogue import KINDS, Catalogue
 from tarapp.domain.jobs import Job, Progress
 from tarapp.domain.query import Field
 from tarapp.matter.derived import Arrays, Derived, as_array, as_text
 from tarapp.matter.fields import dates_of
 from tarapp.matter.matter import Matter
+from tarapp.matter.timeline import Timeline, timeline
 from tarapp.store.connection import Store
 from tarapp.store.facts import custodians, participants
 
 _DOMAIN = re.compile(r"@((?:[\w-]+\.)+\w+)")
-_STRAY = 0.005  # of the dated documents, at each end: a few wrong clocks must not flatten the timeline
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,19 +38,10 @@ class Labels:
         return [(self.names[at], int(counted[at])) for at in order.tolist()]
 
 
-@dataclass(frozen=True, slots=True)
-class Period:
-    name: str  # as a search gives it: 2001, 2001-03 or 2001-03-31
-    count: int
-
-
 @dataclass(frozen=True)
 class Facets:
     counts: dict[Field, list[tuple[str, int]]]
-    periods: list[Period]
-    earlier: int
-    later: int
-    undated: int
+    timeline: Timeline
 
 
 def _domains(store: Store, visible: Mask) -> Job[Arrays]:
@@ -100,24 +90,5 @@ def facets(matter: Matter, chosen: Mask) -> Job[Facets]:
     chosen = catalogue.fit(chosen)
     kinds = Labels([str(kind) for kind in KINDS], np.arange(catalogue.size), catalogue.kinds.astype(np.int64))
     labelled = {Field.CUSTODIAN: custodians_of(matter), Field.TYPE: kinds, Field.DOMAIN: domains}
-    dates = dates_of(catalogue)[chosen]
-    dated = np.sort(dates[dates != NO_DATE])
-    names, starts = _periods(matter, dated) if len(dated) else ([], [0])
-    cuts = dated.searchsorted(starts)
-    periods = [Period(name, count) for name, count in zip(names, np.diff(cuts).tolist(), strict=True)]
     counts = {field: labels.counts(chosen) for field, labels in labelled.items()}
-    return Facets(counts, periods, int(cuts[0]), len(dated) - int(cuts[-1]), len(dates) - len(dated))
-
-
-def _periods(matter: Matter, dated: Numbers) -> tuple[list[str], list[float]]:
-    """The days, months or years that span these dates, and the moments at which they begin and the last one ends."""
-    zone, stray = matter.time_zone, int(len(dated) * _STRAY)
-    ends = np.clip(dated[[stray, -1 - stray]], -(2**33), 2**34).tolist()
-    epoch = datetime.fromtimestamp(0, UTC)
-    first, last = (np.datetime64((epoch + timedelta(seconds=end)).astimezone(zone).date()) for end in ends)
-    days = int((last - first).astype(int))
-    unit = "D" if days <= 62 else "M" if days <= 8 * 365 else "Y"
-    start, end = (int(day.astype(f"M8[{unit}]").astype(np.int64)) for day in (first, last))
-    periods = np.arange(start, end + 2).astype(f"M8[{unit}]")
-    starts = [datetime.combine(day, time(), zone).timestamp() for day in periods.astype("M8[D]").tolist()]
-    return [str(period) for period in periods[:-1]], starts
+    return Facets(counts, timeline(dates_of(catalogue), chosen, matter.time_zone))

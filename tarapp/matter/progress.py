@@ -83,7 +83,7 @@ def score_chart(matter: Matter) -> Chart:
         bars("Unread", Tone.MUTED, coding.unread),
     ]
     above = sum(series[2].y[_SCORE_BANDS // 2 :])
-    reading = f"Unread documents that score 0.5 or more: {above:,}."
+    reading = f"{above:,} unread score 0.5 or more. A score is not a probability."
     if not scored.any():
         reading = "Scores appear after a request is worded or a call is made."
     return Chart("Scores", reading, Axis("Score", (0, 1)), Axis("Documents", log=True), series)

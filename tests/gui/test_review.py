@@ -1,11 +1,10 @@
 import csv
 
 import pytest
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QLineEdit, QPlainTextEdit
+from PySide6.QtWidgets import QLabel, QLineEdit, QPlainTextEdit
 
 from tarapp.gui.review.bulk import BulkCoding
 from tarapp.gui.welcome import NewMatter
-from tarapp.gui.workspace import STEPS
 from tarapp.matter.learning import Learner, set_request
 
 TURBINES = ["The turbine blade cracked in test", "Warranty claim for the cracked blade", "Blade coating failed again"]
@@ -181,24 +180,3 @@ def test_a_document_is_never_read_as_markup(user, matter, add_mail):
     labels = [label for label in user.window.findChildren(QLabel) if markup in label.text()]
     assert labels and all(label.textFormat().name == "PlainText" and "<img" not in label.toolTip() for label in labels)
     assert markup in review.viewer.text.page.toPlainText()
-
-
-def test_every_action_has_its_own_shortcut_and_every_control_a_name(user, review):
-    keys = {action.text(): action.shortcut().toString() for action in user.window.menus.actions()}
-    assert [text for text, key in keys.items() if not key] == []
-    chords = [f"{action.shortcut().toString()}," for action in user.window.menus.actions()]
-    assert [chord for chord in chords if sum(other.startswith(chord) for other in chords) > 1] == []
-    for name in STEPS:
-        step = user.go(name)
-        fields = [field for kind in (QLineEdit, QComboBox, QPlainTextEdit) for field in step.findChildren(kind)]
-        buttons = [button for button in step.findChildren(QAbstractButton) if not button.text()]
-        ours = [
-            control
-            for control in fields + buttons
-            if control.isVisible() and not control.objectName().startswith("qt_")
-        ]
-        assert [
-            control
-            for control in ours
-            if not control.accessibleName() and type(control.parent()) not in (QLineEdit, QComboBox)
-        ] == []

@@ -82,7 +82,7 @@ def test_words_and_fields(case, query, numbers):
 def test_days_are_those_of_the_matters_time_zone(case):
     case.ledger.replace(TIME_ZONE, {"zone": "America/Chicago"})
     assert found(case, "type:email date:2001-01-31") == [1]
-    assert finish(facets(case, find(case, "type:email"))).periods[0].name == "2001-01"
+    assert next(iter(finish(facets(case, find(case, "type:email"))).timeline.periods)) == "2001-01"
 
 
 def test_calls_tags_and_scores(case):
@@ -185,7 +185,9 @@ def test_facets_count_the_hits(case):
     counted = finish(facets(case, find(case, "price")))
     assert counted.counts[Field.CUSTODIAN] == [("Ken Lay", 1), ("Sara Shackleton", 1)]
     assert counted.counts[Field.DOMAIN] == [("example.com", 2), ("enron.com", 1), ("mail.ferc.gov", 1)]
-    assert [(p.name, p.count) for p in counted.periods] == [(f"2001-0{m}", n) for m, n in enumerate([1, 0, 0, 1], 2)]
+    assert {month: len(hits) for month, hits in counted.timeline.periods.items()} == {
+        f"2001-0{m}": n for m, n in enumerate([1, 0, 0, 1], 2)
+    }
 
 
 def test_saved_searches_and_highlight_sets_outlast_the_session(tmp_path):

@@ -80,8 +80,9 @@ def command(
 
 def _facets(matter: Matter, found: Mask, as_json: bool) -> Job[dict[str, object]]:
     counted = yield from facets(matter, found)
-    outside = [("earlier", counted.earlier), ("later", counted.later), ("undated", counted.undated)]
-    dates = [(period.name, period.count) for period in counted.periods] + outside
+    line = counted.timeline
+    outside = [("earlier", line.earlier), ("later", line.later), ("undated", line.undated)]
+    dates = [(name, len(numbers)) for name, numbers in line.periods.items()] + outside
     pairs = {**{str(field): counts for field, counts in counted.counts.items()}, "date": [p for p in dates if p[1]]}
     if as_json:
         return {"facets": {name: dict(counts) for name, counts in pairs.items()}}

@@ -23,7 +23,7 @@ _ADVICE = (
 
 class CullDialog(Dialog):
     def __init__(self, session: Session, account: Account):
-        self._session, self._closed = session, False
+        self._session = session
         self._kinds = [kind for kind, _ in account.kinds]
         self._names = [name for name, _ in account.custodians if name != NOBODY]
         self.before, self.after = QCheckBox("Cull what is dated before"), QCheckBox("Cull what is dated after")
@@ -43,10 +43,6 @@ class CullDialog(Dialog):
         super().__init__(session.window, "Cull", advice_label, self.by, self.effect, verb="Cull", action=self._cull)
         self.by.currentChanged.connect(self._count)
         self._count()
-
-    def done(self, result: int) -> None:
-        self._closed = True
-        super().done(result)
 
     def _day(self, box: QCheckBox) -> QDateEdit:
         day = QDateEdit(QDate.currentDate())
@@ -87,17 +83,15 @@ class CullDialog(Dialog):
                 return 0, str(error)
             active = matter.coding.active
             leaving = int((culled & active).sum())
-            return int(
-                culled.sum()
-            ), f"This takes {leaving:,} out of the review, and leaves {active.sum() - leaving:,}."
+            effect = f"This takes {leaving:,} out of the review, and leaves {active.sum() - leaving:,}."
+            return int(culled.sum()), effect
 
         def show(outcome: tuple[int, str]) -> None:
-            if not self._closed:
-                self.yes.setEnabled(outcome[0] > 0)
-                self.effect.setText(outcome[1])
+            self.yes.setEnabled(outcome[0] > 0)
+            self.effect.setText(outcome[1])
 
         self.yes.setEnabled(False)
-        self._session.tasks.fetch(CullDialog, count, show)
+        self._session.tasks.fetch(self, count, show)
 
     def _cull(self) -> None:
         session, choice = self._session, self._choice()

@@ -64,20 +64,13 @@ class MappingDialog(Dialog):
             self.buttons.insertWidget(0, button("It is an ordinary document", partial(self._finish, None), role="link"))
         self.has_header.toggled.connect(self._read_again)
         session.closing.connect(self.reject)
-        self._closed = False
         self.resize(820, 660)
         self._show(shown)
-
-    def done(self, result: int) -> None:
-        self._closed = True
-        super().done(result)
 
     def accept(self) -> None:
         """The dialog closes only once the whole file has been checked."""
 
     def _show(self, shown: Preview) -> None:
-        if self._closed:
-            return
         self._layout = layout = shown.layout
         self._table.fill(
             (name, " " * 56, example) for name, example in zip(layout.columns, shown.examples, strict=True)
@@ -96,7 +89,7 @@ class MappingDialog(Dialog):
 
     def _read_again(self, has_header: bool) -> None:
         path = self._layout.path
-        self._session.tasks.fetch(MappingDialog, lambda: preview(propose(path, has_header)), self._show, self._refuse)
+        self._session.tasks.fetch(self, lambda: preview(propose(path, has_header)), self._show, self._refuse)
 
     def _choose_images(self) -> None:
         choose_file(self, "Choose the Opticon file", "Opticon files (*.opt *.OPT);;All files (*)", self._use_images)
@@ -113,15 +106,14 @@ class MappingDialog(Dialog):
             overlay=self.overlay.isChecked(),
         )
         self.yes.setEnabled(False)
-        self._session.tasks.fetch(MappingDialog, layout.check, lambda _: self._finish(layout), self._refuse)
+        self._session.tasks.fetch(self, layout.check, lambda _: self._finish(layout), self._refuse)
 
     def _refuse(self, error: Exception) -> None:
-        if not self._closed:
-            self.error.setText(explain(error) or str(error))
-            self.error.show()
-            self.yes.setEnabled(True)
+        self.error.setText(explain(error) or str(error))
+        self.error.show()
+        self.yes.setEnabled(True)
 
     def _finish(self, layout: Layout | None) -> None:
-        if not self._closed:
+        if self.isVisible():  # or it was cancelled during the check
             super().accept()
             self._then(layout)

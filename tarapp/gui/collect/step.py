@@ -11,10 +11,11 @@ from PySide6.QtWidgets import QMenu, QStackedWidget
 from tarapp.domain.items import Disposition
 from tarapp.gui.charts import ChartView
 from tarapp.gui.collect.adding import add_load_file, add_sources
-from tarapp.gui.collect.lists import LongTable, list_items, save_as
+from tarapp.gui.collect.lists import list_items
 from tarapp.gui.collect.tabs import DEFICIENCIES, PROBLEMS, AccountTabs
 from tarapp.gui.collect.totals import MEANINGS, TotalsBar
 from tarapp.gui.dialogs import choose_file, choose_files, choose_folder
+from tarapp.gui.long_table import LongTable
 from tarapp.gui.session import Session
 from tarapp.gui.view import View
 from tarapp.gui.widgets import EmptyState, button, column, holder, label, row
@@ -117,7 +118,7 @@ class CollectStep(View):
         from tarapp.output.report import FILE_KINDS
 
         job = partial(save_processing_report, self.matter)
-        save_as(self.session, "Save the processing report", "Processing report.pdf", job, FILE_KINDS)
+        self.session.save_as("Save the processing report", "Processing report.pdf", job, FILE_KINDS)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """Files may be dropped anywhere on the window."""

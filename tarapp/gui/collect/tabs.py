@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QLayout, QTabWidget, QWidget
 
 from tarapp.gui.collect.adding import password_box, run_import
 from tarapp.gui.collect.culling import CullDialog
-from tarapp.gui.collect.lists import ItemTable, LongTable, save_as
+from tarapp.gui.collect.lists import ItemTable
 from tarapp.gui.dialogs import Dialog, ask_text, form
+from tarapp.gui.long_table import LongTable
 from tarapp.gui.ocr import ask_about_scans
 from tarapp.gui.session import Session
 from tarapp.gui.widgets import button, clear, column, holder, label, row
@@ -194,4 +195,4 @@ class AccountTabs(QTabWidget):
         from tarapp.matter.processing_report import save_deficiencies
 
         job, kinds = partial(save_deficiencies, self._session.matter), "PDF (*.pdf);;CSV (*.csv);;Web page (*.html)"
-        save_as(self._session, "Save the deficiencies", "Deficiencies.pdf", job, kinds)
+        self._session.save_as("Save the deficiencies", "Deficiencies.pdf", job, kinds)

@@ -28,7 +28,7 @@ MEANINGS = dict(
 class TotalsBar(QWidget):
     def __init__(self, open_list: Callable[[str], object]):
         super().__init__()
-        self.figures = {name: label("0", "figure") for name in TOTAL_COLUMNS}
+        self.figures = {name: label("…", "figure") for name in TOTAL_COLUMNS}
         self.tiles: dict[str, QPushButton] = {}
         layout = row(spacing=6)
         for sign, name in zip(("", "=", "+", "+", "+", "    "), TOTAL_COLUMNS, strict=True):

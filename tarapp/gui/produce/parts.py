@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QComboBox, QFrame, QLineEdit, QVBoxLayout, QWidget
 from tarapp.domain.arrays import Mask
 from tarapp.domain.errors import TarappError
 from tarapp.domain.redactions import REASONS
-from tarapp.gui.collect.lists import LongTable
+from tarapp.gui.long_table import LongTable
 from tarapp.gui.session import Session
 from tarapp.gui.widgets import Item, button, card, column, label, row
 from tarapp.matter.ids import resolve_ids

@@ -14,8 +14,8 @@ from tarapp.domain.documents import control_number
 from tarapp.domain.events import Event
 from tarapp.domain.jobs import Job
 from tarapp.domain.redactions import PERSONAL, REASONS
-from tarapp.gui.collect.lists import Index
 from tarapp.gui.dialogs import form, inform
+from tarapp.gui.long_table import Index
 from tarapp.gui.produce.parts import Figure, Rows, page, reasons, section
 from tarapp.gui.session import Session
 from tarapp.gui.view import View

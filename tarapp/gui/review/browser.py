@@ -8,15 +8,17 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit
 
 from tarapp.domain.arrays import Mask, Numbers
+from tarapp.domain.counting import plural
 from tarapp.domain.errors import explain
 from tarapp.domain.query import QueryError
 from tarapp.gui.dialogs import show_error
 from tarapp.gui.document_list import DocumentList
 from tarapp.gui.review.bulk import BulkCoding
 from tarapp.gui.session import Session
-from tarapp.gui.tasks import RunningJob
 from tarapp.gui.view import View
 from tarapp.gui.widgets import OneLine, button, column, holder, icon_button, label, row
+from tarapp.matter.exporting import export_coding
+from tarapp.matter.learning import Learner, Ranking
 from tarapp.matter.listing import filters, listed
 from tarapp.matter.matter import DOCUMENTS
 from tarapp.matter.queues import Chosen, best
@@ -45,7 +47,6 @@ class Browser(View):
         self.query = ""
         self._title = ""
         self._opens_first = False  # once the hits of a search are listed
-        self._searching: RunningJob | None = None
         self._within: Mask | None = None  # a search's hits, or documents that another view asked to list
         self.search = QLineEdit(placeholderText="Search for words or a phrase (/)", clearButtonEnabled=True)
         self.search.setAccessibleName("Search")
@@ -70,6 +71,7 @@ class Browser(View):
             button("Review this list", self.review_list, role="link"),
             None,
             button("Code in bulk…", self.code_in_bulk, role="link"),
+            button("Export…", self.export, role="link"),
         )
         chooser = row(self.filter, self.total, grow=self.filter)
         self.setLayout(
@@ -109,6 +111,10 @@ class Browser(View):
         if len(self.list.numbers):
             BulkCoding(self.session, self.list.numbers, self.list.selected()).open()
 
+    def export(self) -> None:
+        job = partial(export_coding, self.matter, only=self.list.numbers)
+        self.session.save_as("Export this list", f"{self.matter.name} list.csv", job)
+
     def refresh(self) -> None:
         choices = filters(self.matter)
         self.filter.addItems([name for name in choices if self.filter.findText(name, Qt.MatchFlag.MatchExactly) < 0])
@@ -120,7 +126,7 @@ class Browser(View):
 
     def _fetch(self, scroll: bool) -> None:
         name, within, sorting = self.filter.currentText(), self._within, self.list.sorting
-        review = self.matter.part(Review)
+        review, ranking = self.matter.part(Review), self.matter.part(Learner).ranking
 
         def numbers() -> Numbers:
             coding = self.matter.coding
@@ -133,26 +139,25 @@ class Browser(View):
             by_id = not sorting or (review.blind and sorting[0] == "score")  # the order would betray the scores
             return listed(self.matter, chosen) if by_id or not sorting else listed(self.matter, chosen, *sorting)
 
-        self.session.tasks.fetch(self, numbers, partial(self._show, scroll))
+        self.session.tasks.fetch(self, numbers, partial(self._show, scroll, ranking))
 
-    def _show(self, scroll: bool, numbers: Numbers) -> None:
+    def _show(self, scroll: bool, ranking: Ranking | None, numbers: Numbers) -> None:
+        self.list.show_scores(ranking)
         opens_first, self._opens_first = self._opens_first, False
         if opens_first and len(numbers):
             self.list.picked.emit(int(numbers[0]))
-        if not scroll and np.array_equal(numbers, self.list.numbers):
-            return
-        self.list.show_numbers(numbers)
+        if scroll or not np.array_equal(numbers, self.list.numbers):
+            self.list.show_numbers(numbers)
+            self.list.point_at(self.session.document, scroll=False)
         if scroll:
             self.list.scrollToTop()
-        self.list.point_at(self.session.document, scroll=False)
         self._count()
 
     def _count(self) -> None:
         total = len(self.list.numbers)
         selected = len(self.list.selected())
-        self.total.setText(
-            f"{selected:,} of {total:,} selected" if selected > 1 else f"{total:,} document{'s' * (total != 1)}"
-        )
+        listed = f"{total:,} in the queue" if self.follows_queue else plural(total)
+        self.total.setText(f"{selected:,} of {total:,} selected" if selected > 1 else listed)
 
     def _set_query(self, query: str) -> None:
         self.query = query
@@ -170,10 +175,9 @@ class Browser(View):
                 self.narrow(f"Search: {query}", hits, query)
                 self.list.setFocus()
 
-        if self._searching:
-            self._searching.cancel()
+        self.session.tasks.cancel(self)
         if query:
-            self._searching = self.session.tasks.run("Searching", searching(self.matter, query), found, self._refused)
+            self.session.tasks.run("Searching", searching(self.matter, query), found, self._refused, self)
         else:
             self.widen()
 

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QComboBox
 
 from tarapp.domain.arrays import Numbers
 from tarapp.domain.calls import Call
+from tarapp.domain.counting import plural
 from tarapp.domain.errors import TarappError
 from tarapp.gui.dialogs import Dialog, form
 from tarapp.gui.session import Session
@@ -61,7 +62,7 @@ class BulkCoding(Dialog):
         ]
         self._warning.setText(" ".join(warnings).strip())
         self._warning.setVisible(any(warnings))
-        self.yes.setText(f"Code {len(numbers):,} document{'s' * (len(numbers) != 1)}")
+        self.yes.setText(f"Code {plural(len(numbers))}")
 
     def _code(self) -> None:
         numbers, call = self._choices[self.which.currentIndex()], _CALLS[self.call.currentIndex()]

@@ -9,12 +9,12 @@ from PySide6.QtCore import QObject, Signal
 
 from tarapp.domain.calls import Call
 from tarapp.gui.dialogs import show_error
-from tarapp.gui.review.place import remember_place, resume_place
 from tarapp.gui.session import Session
 from tarapp.matter import marking
 from tarapp.matter.coding import CALL
 from tarapp.matter.learning import RANKING, REQUEST, Learner
 from tarapp.matter.matter import DOCUMENTS
+from tarapp.matter.place import remember_place, resume_place
 from tarapp.matter.queues import Queue, Served
 from tarapp.matter.reading import Reading, read
 from tarapp.matter.review import Review

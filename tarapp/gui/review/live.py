@@ -1,9 +1,10 @@
-"""The charts below Review."""
+"""Review's charts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtWidgets import QTabBar, QWidget
 
 from tarapp.domain.charts import Chart
 from tarapp.gui.charts import ChartView
@@ -11,11 +12,13 @@ from tarapp.gui.session import Session
 from tarapp.gui.theme import theme
 from tarapp.gui.validate.elusion import ElusionPanel
 from tarapp.gui.view import View
-from tarapp.gui.widgets import column, holder, icon_button, label, row
+from tarapp.gui.widgets import column, holder, icon_button, row
 from tarapp.matter import progress
 from tarapp.matter.matter import Matter
+from tarapp.matter.review import Review
 
 _NO_LIMIT = 16777215  # Qt's own for a widget's size
+_TALL = 900  # a screen's height, from which there is room for charts across the window
 
 
 class LiveChart(View):
@@ -23,61 +26,100 @@ class LiveChart(View):
 
     def __init__(self, session: Session, make: Callable[[Matter], Chart]):
         super().__init__(session)
-        self._make = make
-        self.view = ChartView(session)
-        self.setLayout(row(self.view))
+        self._make, self._row = make, row()
+        self.setLayout(self._row)
+
+    @cached_property
+    def view(self) -> ChartView:
+        self._row.addWidget(view := ChartView(self.session))
+        return view
 
     def refresh(self) -> None:
-        self.session.tasks.fetch(self, lambda: self._make(self.matter), self.view.show_chart)
+        self.session.tasks.fetch(self, partial(self._make, self.matter), lambda chart: self.view.show_chart(chart))
 
 
 class LiveCharts(QWidget):
-    toggled = Signal()
+    """On a short screen they stand under the list, one at a time, and leave the document the window's whole height."""
+
+    moved = Signal()
 
     def __init__(self, session: Session):
         super().__init__()
-        self._matter = session.matter
-        self.folded = False
+        self._matter, self._blind, self._proving = session.matter, False, False
+        self.folded = bool(self._matter.setting("charts hidden"))
+        self.wide = bool(self._matter.setting("charts wide", session.window.screen().size().height() >= _TALL))
         self.scores, self.calibration, self.gain, self.rate = (
             LiveChart(session, make)
             for make in (progress.score_chart, progress.calibration_chart, progress.gain_chart, progress.rate_chart)
         )
         self.elusion = ElusionPanel(session)
-        self._tabs, self._pages = QTabBar(expanding=False), QStackedWidget()
+        self._panels = {
+            "Scores": self.scores,
+            "Calibration": self.calibration,
+            "Recall": self.elusion,
+            "Found": self.gain,
+            "Rate": self.rate,
+        }
+        self._tabs, panels = QTabBar(expanding=False), row(*self._panels.values())
         self._tabs.setAccessibleName("Charts")
-        for title, panels in (
-            ("Scores and recall", (self.scores, self.calibration, self.elusion)),
-            ("Progress", (self.gain, self.rate)),
-        ):
-            layout = row(*panels)
-            for panel in panels:
-                layout.setStretchFactor(panel, 1)
-            self._tabs.addTab(title)
-            self._pages.addWidget(holder(layout))
-        self._tabs.currentChanged.connect(self._pages.setCurrentIndex)
+        self._tabs.setProperty("role", "compact")
+        self._tabs.currentChanged.connect(self._show_panels)
+        self._tabs.tabBarClicked.connect(lambda: self.toggle() if self.folded else None)
+        for at in range(panels.count()):
+            panels.setStretch(at, 1)
         self._fold = icon_button("caret-down", "Show or hide the charts (C)", self.toggle)
-        self._top = holder(row(self._tabs, None, label("A score is not a probability.", "small"), self._fold))
-        self.setLayout(column(self._top, self._pages, spacing=4, grow=self._pages))
-        if self._matter.setting("charts hidden"):
-            self.toggle()
+        self._widen = icon_button("arrows-left-right", "Charts across the window, or under the list (A)", self.widen)
+        self._top = holder(row(self._tabs, None, self._widen, self._fold, spacing=0))
+        self.setLayout(column(self._top, panels, spacing=4, grow=panels))
+        self._list_tabs()
         session.closing.connect(lambda: session.tasks.write(self._remember))
 
     def toggle(self) -> None:
         self.folded = not self.folded
-        self._pages.setHidden(self.folded)
-        self.setMaximumHeight(self._top.sizeHint().height() if self.folded else _NO_LIMIT)
-        theme().set_icon(self._fold, "caret-up" if self.folded else "caret-down")
-        self.toggled.emit()
+        self._show_panels()
+        self.moved.emit()
+
+    def widen(self) -> None:
+        self.wide, self.folded = not self.wide, False
+        self._list_tabs()
+        self.moved.emit()
 
     def turn(self) -> None:
-        if self._tabs.isTabVisible(1):
-            self._tabs.setCurrentIndex(1 - self._tabs.currentIndex())
+        self._tabs.setCurrentIndex((self._tabs.currentIndex() + 1) % self._tabs.count())
 
-    def set_blind(self, blind: bool) -> None:
+    def follow(self, review: Review) -> None:
         """In a blind queue, a chart that moved would tell the reviewer about the document just coded."""
-        for chart in (self.scores, self.calibration, self.gain, self.rate):
-            chart.setHidden(blind)
-        self._tabs.setTabVisible(1, not blind)
+        if (review.queue.blind, review.blind) != (self._blind, self._proving):
+            self._blind, self._proving = review.queue.blind, review.blind
+            self._list_tabs()
+
+    def _groups(self) -> dict[str, Sequence[View]]:
+        if self._blind:
+            return {"Recall": [self.elusion]}
+        if self.wide:
+            return {
+                "Scores and recall": [self.scores, self.calibration, self.elusion],
+                "Progress": [self.gain, self.rate],
+            }
+        return {name: [panel] for name, panel in self._panels.items()}
+
+    def _list_tabs(self) -> None:
+        names = list(self._groups())
+        with QSignalBlocker(self._tabs):
+            while self._tabs.count():
+                self._tabs.removeTab(0)
+            for name in names:
+                self._tabs.addTab(name)
+            self._tabs.setCurrentIndex(names.index("Recall") if self._proving and "Recall" in names else 0)
+        self._show_panels()
+
+    def _show_panels(self) -> None:
+        shown = () if self.folded else list(self._groups().values())[self._tabs.currentIndex()]
+        for panel in sorted(self._panels.values(), key=shown.__contains__):  # hiding first, so that nothing widens
+            panel.setVisible(panel in shown)
+        self.setMaximumHeight(round(2.4 * theme().size("body")) if self.folded else _NO_LIMIT)
+        theme().set_icon(self._fold, "caret-up" if self.folded else "caret-down")
 
     def _remember(self) -> None:
         self._matter.remember("charts hidden", self.folded)
+        self._matter.remember("charts wide", self.wide)

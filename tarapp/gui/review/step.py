@@ -3,9 +3,9 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QActionGroup, QHideEvent, QShowEvent
-from PySide6.QtWidgets import QSplitter, QStackedWidget
+from PySide6.QtWidgets import QStackedWidget
 
 from tarapp.domain.calls import Call
 from tarapp.domain.documents import control_number
@@ -22,11 +22,13 @@ from tarapp.gui.search.kin_bar import KinBar
 from tarapp.gui.session import Session
 from tarapp.gui.view import View
 from tarapp.gui.viewer.viewer import Viewer
-from tarapp.gui.widgets import Slot, column, holder, label
+from tarapp.gui.widgets import Slot, column, holder, label, splitter
 from tarapp.matter.coding import PRIVILEGED
 from tarapp.matter.learning import Learner
 from tarapp.matter.queues import Opened, Queue
 from tarapp.matter.searching import highlighter
+
+_SETTLING_MS = 300  # loading the model would slow the building of the other steps
 
 
 class ReviewStep(View):
@@ -58,26 +60,25 @@ class ReviewStep(View):
         desk.resume()
 
     def _lay_out(self) -> None:
-        panes = QSplitter(childrenCollapsible=False, handleWidth=10)
-        for pane in (
-            self.browser,
-            holder(column(self._notice_line, self._middle, self.kin, spacing=4, grow=self._middle)),
-            self.coding,
-        ):
-            panes.addWidget(pane)
-        panes.setStretchFactor(1, 1)
-        panes.setSizes([362, 684, 204])
-        rows = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=4)
-        rows.addWidget(panes)
-        rows.addWidget(self.charts)
-        rows.setStretchFactor(0, 1)
+        middle = holder(column(self._notice_line, self._middle, self.kin, spacing=4, grow=self._middle))
+        self._left = splitter(self.browser, sizes=[1], grow=self.browser, upright=True)
+        panes = splitter(self._left, middle, self.coding, sizes=(366, 684, 204), grow=middle)
+        self._rows = splitter(panes, sizes=[1], grow=panes, upright=True)
+        self._place_charts()
+        self.charts.moved.connect(self._place_charts)
+        self.setLayout(column(self.bar, self._rows, margin=10, grow=self._rows))
 
-        def share_height() -> None:  # a splitter does not hand back the room of a pane that has shrunk
-            rows.setSizes([400, 1 if self.charts.folded else 214])
+    def _place_charts(self) -> None:
+        above = self._rows if self.charts.wide else self._left
+        above.addWidget(self.charts)
+        above.setSizes([400, 1 if self.charts.folded else 230])  # it does not hand back a shrunken pane's room
+        self._hide_if_blind()
 
-        share_height()
-        self.charts.toggled.connect(share_height)
-        self.setLayout(column(self.bar, rows, margin=10, grow=rows))
+    def _hide_if_blind(self) -> None:
+        blind = self.desk.review.queue.blind
+        self.browser.setHidden(blind)
+        self._left.setHidden(blind and self.charts.wide)
+        self.charts.follow(self.desk.review)
 
     def _add_actions(self) -> None:
         desk, coding, browser = self.desk, self.coding, self.browser
@@ -96,6 +97,7 @@ class ReviewStep(View):
             ("Search the list", "/", browser.start_search),
             ("Review this list", "Shift+R", browser.review_list),
             ("Code in bulk…", "Ctrl+B", browser.code_in_bulk),
+            ("Export this list…", "Shift+E", browser.export),
             ("Choose a queue", "Shift+Q", self.bar.queues.showPopup),
             ("Request for production…", "Ctrl+R", self.bar.edit_request),
         ]
@@ -112,22 +114,29 @@ class ReviewStep(View):
         view: list[tuple[str, str, Slot]] = [
             ("Show or hide the charts", "C", self.charts.toggle),
             ("Other charts", "Shift+C", self.charts.turn),
+            ("Charts across the window, or under the list", "A", self.charts.widen),
         ]
         for menu, entries in (("Review", review), ("Review/Issue tags", tags), ("Document", document), ("View", view)):
             for entry in entries:
+                if entry[1] in ("P", "Ctrl+Z", "/", "Shift+Q", "V", "[", "Ctrl+S", "C"):
+                    self.session.divide(menu)
                 self._keys.addAction(self.session.action(menu, *entry))
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self._keys.setEnabled(True)
         self.viewer.setFocus()
-        self.matter.part(Learner).start()
+        QTimer.singleShot(_SETTLING_MS, self, self._start_learning)
+
+    def _start_learning(self) -> None:
+        self.session.tasks.write(self.matter.part(Learner).start)
 
     def hideEvent(self, _: QHideEvent) -> None:
         self._keys.setEnabled(False)  # a key must never code a document that is not on screen
 
     def refresh(self) -> None:
         self._show_notice()
+        self.charts.follow(self.desk.review)
         if not self.desk.served and not self.desk.busy:
             self._show_empty()
 
@@ -197,8 +206,7 @@ class ReviewStep(View):
 
     def _show_document(self) -> None:
         served, reading, blind = self.desk.served, self.desk.reading, self.desk.review.queue.blind
-        self.browser.setVisible(not blind)
-        self.charts.set_blind(blind)
+        self._hide_if_blind()
         self.kin.setVisible(bool(reading) and not blind)
         self.coding.show_served(served)
         self._show_notice()

@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 
 from tarapp.domain.errors import TarappError
-from tarapp.gui.dialogs import Dialog, choose_folder, choose_to_save, confirm, form, inform, show_error
+from tarapp.gui.dialogs import Dialog, choose_folder, confirm, form, inform, show_error
 from tarapp.gui.safety.backups import BackupList, ask_to_restore
 from tarapp.gui.safety.lock import LockScreen
 from tarapp.gui.safety.unlocking import secret_field
@@ -30,12 +30,14 @@ class SafetyMenu(QObject):
         self._session, self._matter, self._window = session, session.matter, session.window
         self._warned = False
         self.lock_screen: LockScreen | None = None
+        session.divide("File")
         session.action("File", "Backups and restore…", "Ctrl+Shift+M, B", self._show_backups)
         session.action("File", "Save a full copy…", "Ctrl+Shift+M, S", self._choose_copy)
         session.action("File", "Export everything in open formats…", "Ctrl+Shift+M, E", self._ask_export)
         verb = "Change the" if self._matter.store.key else "Add a"
         session.action("File", f"{verb} passphrase…", "Ctrl+Shift+M, K", self._ask_passphrase)
         session.action("File", "Lock the window", "Ctrl+L", self._lock)
+        session.divide("File")
         session.changed.connect(self._warn_of_failure)
         session.tasks.write(partial(self._matter.part, Backups), self._offer_later_work)
 
@@ -59,12 +61,8 @@ class SafetyMenu(QObject):
         Dialog(self._window, "Backups", BackupList(self._session)).open()
 
     def _choose_copy(self) -> None:
-        def copy(path: Path) -> None:
-            job = full_copy(self._matter, path)
-            self._session.tasks.run("Copying", job, lambda made: self._session.say(f"Saved a full copy as {made}."))
-
         name = f"{self._matter.name} {datetime.now().astimezone():%Y-%m-%d}{SUFFIX}"
-        choose_to_save(self._window, "Save a full copy", name, copy)
+        self._session.save_as("Save a full copy", name, partial(full_copy, self._matter))
 
     def _ask_export(self) -> None:
         def report(done: Exported) -> None:
@@ -107,9 +105,11 @@ class SafetyMenu(QObject):
                 show_error(window, error)
                 window.open_matter(matter.path, before)
 
-            window.close_matter()
-            job = change_passphrase(matter.path, before, after)
-            window.tasks.run("Encrypting", job, lambda _: window.open_matter(matter.path, after), failed)
+            def encrypt() -> None:
+                job = change_passphrase(matter.path, before, after)
+                window.tasks.run("Encrypting", job, lambda _: window.open_matter(matter.path, after), failed)
+
+            window.close_matter(then=encrypt)
 
         title = "Change the passphrase" if matter.store.key else "Add a passphrase"
         Dialog(window, title, fields, label(advice, "small", wrap=True), verb="Encrypt", action=change).open()

@@ -2,15 +2,13 @@
 
 from functools import partial
 
-from PySide6.QtGui import QTextCharFormat, QTextCursor
-from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QWidget
-from shiboken6 import isValid
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
+from tarapp.domain.counting import plural
 from tarapp.gui.session import Session
-from tarapp.gui.theme import theme
-from tarapp.gui.widgets import OneLine, button, column, row
+from tarapp.gui.viewer.marks import marking
+from tarapp.gui.widgets import OneLine, button, column, qt_offset, row
 from tarapp.matter.kin import Compared, compare
-from tarapp.text.highlights import Span
 
 _MOST_MARKS = 400
 
@@ -38,34 +36,21 @@ class Comparison(QWidget):
             change = self._compared.changes[self._at % len(self._compared.changes)]
             self._at += 1
             for side, page in enumerate(self.pages):
-                start = (change.left, change.right)[side][0]
-                page.setTextCursor(self._cursor(side, (start, start)))
+                cursor = page.textCursor()
+                cursor.setPosition(qt_offset(self._compared.texts[side], (change.left, change.right)[side][0]))
+                page.setTextCursor(cursor)
                 page.centerCursor()
 
     def _show(self, compared: Compared) -> None:
-        if not isValid(self):
-            return
         self._compared, self._at = compared, 0
         for side, (page, colour) in enumerate(zip(self.pages, ("lowering", "raising"), strict=True)):
             self._names[side].setText(compared.names[side])
             page.setPlainText(compared.texts[side])
-            look, marks = QTextCharFormat(), []
-            look.setBackground(theme().colour(colour))
-            look.setFontUnderline(True)
-            for change in compared.changes[:_MOST_MARKS]:
-                mark = QTextEdit.ExtraSelection()
-                mark.cursor, mark.format = self._cursor(side, (change.left, change.right)[side]), look
-                marks.append(mark)
-            page.setExtraSelections(marks)
+            spans = ((change.left, change.right)[side] for change in compared.changes[:_MOST_MARKS])
+            page.setExtraSelections(
+                [marking(page.document(), compared.texts[side], span, colour, True) for span in spans]
+            )
         count = len(compared.changes)
-        said = f"{count:,} difference{'s' * (count != 1)}." if count else "No difference, apart from spacing."
+        said = f"{plural(count, 'difference')}." if count else "No difference, apart from spacing."
         self.summary.setText(f"{said} {compared.note}")
         self._next.setEnabled(bool(count))
-
-    def _cursor(self, side: int, span: Span) -> QTextCursor:
-        text = self._compared.texts[side] if self._compared else ""
-        start, end = span if text.isascii() else (len(text[:at].encode("utf-16-le", "replace")) // 2 for at in span)
-        cursor = QTextCursor(self.pages[side].document())
-        cursor.setPosition(start)
-        cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
-        return cursor

@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QRadioButton
 
 from tarapp.domain.arrays import Mask
+from tarapp.domain.counting import plural
 from tarapp.gui.dialogs import Dialog
 from tarapp.gui.session import Session
 from tarapp.gui.widgets import OneLine, label
@@ -40,7 +41,7 @@ class CullDialog(Dialog):
             f"{count:,} will be culled, and {int(active.sum()) - count:,} will stay. "
             f"A family stays whole if any of it {spared}, or is coded responsive."
         )
-        self.yes.setText(f"Cull {count:,} document{'s' * (count != 1)}")
+        self.yes.setText(f"Cull {plural(count)}")
         self.yes.setEnabled(bool(count))
 
     def _cull(self) -> None:

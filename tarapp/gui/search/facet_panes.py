@@ -6,7 +6,7 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
-from tarapp.domain.charts import Axis, Chart, Series, Shape, Tone
+from tarapp.domain.charts import Axis, Chart
 from tarapp.domain.items import Kind
 from tarapp.domain.query import Field
 from tarapp.gui.charts import ChartView
@@ -16,7 +16,6 @@ from tarapp.matter.facets import Facets
 from tarapp.search.parser import with_value
 
 _FIRST, _MOST = 5, 300
-_TICKS = 6
 _ROLE = Qt.ItemDataRole.UserRole
 
 
@@ -87,7 +86,7 @@ class FacetList(QTreeWidget):
             self._fill()
 
 
-class Timeline(ChartView):
+class HitsByDate(ChartView):
     chosen = Signal(str)
 
     def __init__(self) -> None:
@@ -96,28 +95,10 @@ class Timeline(ChartView):
         self.plot.scene().sigMouseClicked.connect(self._choose)
 
     def show_facets(self, facets: Facets | None) -> None:
-        periods = facets.periods if facets else []
-        names, counts = [period.name for period in periods], [period.count for period in periods]
-        unit = {4: "Year", 7: "Month", 10: "Day"}[len(names[0])] if names else "Date"
-        bars = Series("Hits", Shape.BARS, Tone.ACCENT, range(len(names)), counts)
-        step = -(-len(names) // _TICKS) or 1
-        self.plot.getAxis("bottom").setTicks([list(enumerate(names))[step // 2 :: step]])
-        across = Axis(unit, (-0.6, len(names) - 0.4), names=names)
-        self.show_chart(Chart("Hits by date", _reading(facets) if facets else "", across, Axis("Hits"), [bars]))
+        self.show_chart(facets.timeline.chart("Hits") if facets else Chart("Hits by date", "", Axis(""), Axis("")))
 
     def _choose(self, event: Any) -> None:
         box, names = self.plot.getViewBox(), self.chart.x.names
         at = round(box.mapSceneToView(event.scenePos()).x())
         if box.sceneBoundingRect().contains(event.scenePos()) and 0 <= at < len(names):
             self.chosen.emit(f"date:{names[at]}")
-
-
-def _reading(facets: Facets) -> str:
-    if not facets.periods:
-        return "No hit has a date."
-    peak = max(facets.periods, key=lambda period: period.count)
-    outside = {"earlier": facets.earlier, "later": facets.later, "undated": facets.undated}
-    hidden = ", ".join(f"{count:,} {name}" for name, count in outside.items() if count)
-    return f"The peak is {peak.count:,}, in {peak.name}. Click a bar to narrow." + f" Not shown: {hidden}." * bool(
-        hidden
-    )

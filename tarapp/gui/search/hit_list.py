@@ -1,39 +1,39 @@
 """A search's hits, each with its snippet. Only the rows in view are fetched, and never on the window's thread."""
 
 from collections import OrderedDict
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPointF, QRect, Qt, Signal
+from PySide6.QtCore import QModelIndex, QPointF, QRect, Qt, Signal
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QTextCharFormat, QTextLayout
-from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from tarapp.domain.arrays import Numbers
-from tarapp.gui.document_list import CALL_LOOKS, Index
+from tarapp.gui.document_list import CALL_LOOKS
+from tarapp.gui.long_table import ROOT, Index
+from tarapp.gui.numbered_rows import NumberedList, NumberedRows
 from tarapp.gui.session import Session
 from tarapp.gui.theme import theme
+from tarapp.gui.widgets import qt_offset
 from tarapp.matter.results import Hit, hits
 from tarapp.matter.review import Review
 from tarapp.search.highlights import Snippet
 
 _PAGE, _KEPT = 12, 600
-_ROOT = QModelIndex()
 
 
-class _Rows(QAbstractTableModel):
-    def __init__(self, view: "HitList"):
-        super().__init__(view)
-        self._view = view
+class _Rows(NumberedRows):
+    def __init__(self, hit: Callable[[int], Hit | None]):
+        super().__init__()
+        self._hit = hit
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
-        return len(self._view.numbers)
-
-    def columnCount(self, parent: Index = _ROOT) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return 1
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        if role == Qt.ItemDataRole.AccessibleTextRole and (hit := self._view.hit(index.row())):
+        if role == Qt.ItemDataRole.AccessibleTextRole and (hit := self._hit(index.row())):
             return f"{hit.title.text}. {hit.sender.text}. {hit.date}. {hit.snippet.text}"
         return None
 
@@ -78,7 +78,7 @@ def _draw(
     marked.setBackground(theme().colour("hit"))
     for span in text.hits:
         found = QTextLayout.FormatRange()
-        start, end = (len(shown[:at].encode("utf-16-le", "replace")) // 2 for at in span)
+        start, end = (qt_offset(shown, at) for at in span)
         found.start, found.length, found.format = start, end - start, marked
         ranges.append(found)
     layout.setFormats(ranges)
@@ -92,36 +92,21 @@ def _draw(
     layout.draw(painter, area.topLeft())
 
 
-class HitList(QTableView):
+class HitList(NumberedList):
     pointed = Signal(int)
     opened = Signal(int)
 
     def __init__(self, session: Session):
-        super().__init__()
-        self.numbers: Numbers = np.zeros(0, np.int64)
+        super().__init__("Hits", _Rows(self.hit))
         self._session, self._query = session, ""
         self._known: OrderedDict[int, Hit] = OrderedDict()
         self._fetching: object = None
-        self._rows = _Rows(self)
-        self.setModel(self._rows)
         self.setItemDelegate(_Painter(self, session))
-        self.setAccessibleName("Hits")
-        self.setShowGrid(False)
-        self.setTabKeyNavigation(False)
-        self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
         self.horizontalHeader().hide()
-        self.horizontalHeader().setStretchLastSection(True)
-        self.verticalHeader().hide()
-        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self._size_rows()
         theme().changed.connect(self._size_rows)
         self.selectionModel().currentRowChanged.connect(self._point)
         self.activated.connect(lambda index: self.opened.emit(int(self.numbers[index.row()])))
-
-    def selected(self) -> Numbers:
-        selection = self.selectionModel().selection()
-        spans = [self.numbers[span.top() : span.bottom() + 1] for span in map(selection.at, range(selection.count()))]
-        return np.unique(np.concatenate([self.numbers[:0], *spans]))
 
     def show_hits(self, query: str, numbers: Numbers) -> None:
         """The reader keeps their place if the list is the same."""
@@ -129,9 +114,8 @@ class HitList(QTableView):
         self._query, self._fetching = query, None
         self._known.clear()
         if not same:
-            self._rows.beginResetModel()
-            self.numbers = numbers
-            self._rows.endResetModel()
+            self.selectionModel().clear()
+            self.show_numbers(numbers)
             self.scrollToTop()
             self.selectRow(0)
         self.viewport().update()
@@ -144,9 +128,6 @@ class HitList(QTableView):
             wanted = hits(self._session.matter, self._query, self.numbers[row // _PAGE * _PAGE :][:_PAGE])
             self._session.tasks.fetch(self, partial(list, wanted), partial(self._arrived, ticket))
         return found
-
-    def keyboardSearch(self, _: str) -> None:
-        """Qt's own would read every row."""
 
     def _arrived(self, ticket: object, found: list[Hit]) -> None:
         if ticket is self._fetching:

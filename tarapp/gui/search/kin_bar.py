@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from tarapp.domain.counting import plural
 from tarapp.gui.search.kin_dialog import show_duplicates, show_similar, show_thread
 from tarapp.gui.session import Session
 from tarapp.gui.view import View
@@ -36,5 +37,5 @@ class KinBar(View):
         self.thread_link.setText(f"Thread of {ties.thread:,}: {standing}" if ties.thread else "Thread")
         self.thread_link.setVisible(ties.is_email and ties.thread != 1)
         count = ties.duplicates
-        self.duplicates.setText(f"{count:,} near duplicate{'s' * (count != 1)}" if count else "Near duplicates")
+        self.duplicates.setText(plural(count, "near duplicate") if count else "Near duplicates")
         self.duplicates.setVisible(count != 0)

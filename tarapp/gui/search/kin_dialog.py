@@ -3,18 +3,18 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QComboBox, QSizePolicy, QSplitter
+from PySide6.QtWidgets import QCheckBox, QComboBox, QSizePolicy
 
 from tarapp.domain.arrays import Numbers
 from tarapp.domain.calls import Call
+from tarapp.domain.counting import plural
 from tarapp.domain.errors import TarappError
 from tarapp.domain.jobs import Job
 from tarapp.gui.dialogs import Dialog, form
 from tarapp.gui.search.comparison import Comparison
 from tarapp.gui.search.preview import Preview
 from tarapp.gui.session import Session
-from tarapp.gui.widgets import Table, button, label
+from tarapp.gui.widgets import Table, button, label, splitter
 from tarapp.matter.coding import CALL
 from tarapp.matter.kin import Kin, Member, code_group, duplicates_of, more_like, thread_of, undecided
 from tarapp.matter.queues import Chosen
@@ -77,14 +77,10 @@ class KinDialog(Dialog):
         self.table = Table(title, ["From", "Date", *standing, "Call", "Control number", "Subject or name"])
         self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
         self.table.verticalHeader().setDefaultSectionSize(26)
-        panes = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=8)
-        panes.addWidget(self.table)
-        panes.addWidget(pane)
-        panes.setStretchFactor(1, 1)
-        panes.setSizes([36 + 26 * min(len(kin.members), 6), 340])
+        panes = splitter(self.table, pane, sizes=(36 + 26 * min(len(kin.members), 6), 340), grow=pane, upright=True)
         count = len(kin.numbers)
         about += f" {len(kin.members):,} of them are listed." * (len(kin.members) < count)
-        heading = f"{title}: {count:,} {'email' if noun == 'thread' else 'document'}{'s' * (count != 1)}"
+        heading = f"{title}: {plural(count, 'email' if noun == 'thread' else 'document')}"
         super().__init__(session.window, heading, label(about, "secondary", wrap=True), panes)
         panes.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
         self.resize(session.window.size() * 0.9)
@@ -172,7 +168,7 @@ class GroupCoding(Dialog):
         against = 0 if opposite is None else int(opposite[numbers].sum())
         self._warning.setText(f"{against:,} of them {'is' if against == 1 else 'are'} already coded the other way.")
         self._warning.setVisible(bool(against))
-        self.yes.setText(f"Code {count:,} document{'s' * (count != 1)}")
+        self.yes.setText(f"Code {plural(count)}")
         self.yes.setEnabled(bool(count))
 
     def _code(self) -> None:

@@ -5,7 +5,6 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
-from shiboken6 import isValid
 
 from tarapp.gui.session import Session
 from tarapp.gui.viewer.viewer import Viewer
@@ -33,6 +32,5 @@ class Preview(QWidget):
         self._session.tasks.fetch(self, partial(read, self._session.matter, number), self._show)
 
     def _show(self, reading: Reading) -> None:
-        if isValid(self):  # its dialog may have closed meanwhile
-            self.viewer.show_reading(reading, self._session.matter.part(Review).queue.blind)
-            self.shown.emit(reading.document.number)
+        self.viewer.show_reading(reading, self._session.matter.part(Review).queue.blind)
+        self.shown.emit(reading.document.number)

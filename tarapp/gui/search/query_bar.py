@@ -9,7 +9,7 @@ from tarapp.domain.errors import TarappError
 from tarapp.domain.query import QueryError
 from tarapp.gui.dialogs import Dialog, ask_text, confirm
 from tarapp.gui.session import Session
-from tarapp.gui.widgets import Table, button, caption, column, icon_button, label, row, tooltip
+from tarapp.gui.widgets import Table, button, caption, column, icon_button, label, qt_offset, row, tooltip
 from tarapp.matter.saved_searches import delete_search, save_search, saved_searches
 from tarapp.search.parser import MOST_CHARACTERS, parse
 from tarapp.search.readback import read_back
@@ -83,7 +83,7 @@ class QueryBar(QWidget):
         self.error.show()
         self.reading.hide()
         if error.query == self.text:
-            start, end = (len(error.query[:at].encode("utf-16-le", "replace")) // 2 for at in (error.start, error.end))
+            start, end = (qt_offset(error.query, at) for at in (error.start, error.end))
             self.box.setFocus(Qt.FocusReason.OtherFocusReason)
             self.box.setSelection(start, end - start)
 

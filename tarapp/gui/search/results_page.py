@@ -2,31 +2,31 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QComboBox, QSplitter, QStackedWidget, QVBoxLayout
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QComboBox, QStackedWidget, QVBoxLayout
 
+from tarapp.domain.counting import plural
 from tarapp.domain.jobs import Job
 from tarapp.domain.query import QueryError
 from tarapp.gui.dialogs import show_error
 from tarapp.gui.review.bulk import BulkCoding
 from tarapp.gui.search.cull_dialog import CullDialog
-from tarapp.gui.search.facet_panes import FacetList, Timeline
+from tarapp.gui.search.facet_panes import FacetList, HitsByDate
 from tarapp.gui.search.hit_list import HitList
 from tarapp.gui.search.kin_bar import KinBar
 from tarapp.gui.search.preview import Preview
 from tarapp.gui.search.query_bar import QueryBar
 from tarapp.gui.session import Session
-from tarapp.gui.tasks import RunningJob
 from tarapp.gui.view import View
-from tarapp.gui.widgets import EmptyState, OneLine, button, column, holder, row
+from tarapp.gui.widgets import EmptyState, OneLine, button, column, holder, row, splitter
 from tarapp.matter.coding import CALL, CULLED, PRIVILEGED, SEQUESTERED, TAG
 from tarapp.matter.facets import Facets, facets
 from tarapp.matter.matter import DOCUMENTS, TIME_ZONE
 from tarapp.matter.queues import Chosen
 from tarapp.matter.results import Results, results
-from tarapp.matter.review import Review
+from tarapp.matter.review import QUEUE, Review
 from tarapp.matter.searching import highlighter
 from tarapp.search.parser import narrowed
 
@@ -40,15 +40,14 @@ _ORDERS = {
 
 
 class ResultsPage(View):
-    watches = frozenset({DOCUMENTS, CALL, TAG, PRIVILEGED, CULLED, SEQUESTERED, TIME_ZONE, "produced"})
+    watches = frozenset({DOCUMENTS, CALL, TAG, PRIVILEGED, CULLED, SEQUESTERED, TIME_ZONE, QUEUE, "produced"})
     words_wanted = Signal(str)
 
     def __init__(self, session: Session):
         super().__init__(session)
         self.results: Results | None = None
         self._query = ""
-        self._jobs: list[RunningJob] = []
-        self.bar, self.list, self.facets, self.timeline = QueryBar(session), HitList(session), FacetList(), Timeline()
+        self.bar, self.list, self.facets, self.timeline = QueryBar(session), HitList(session), FacetList(), HitsByDate()
         self.kin = KinBar(session)
         self.preview = Preview(session, self.kin)
         self.total = OneLine("", "strong")
@@ -73,20 +72,9 @@ class ResultsPage(View):
         self.timeline.chosen.connect(self._narrow)
 
     def _lay_out(self) -> QVBoxLayout:
-        lists = QSplitter(childrenCollapsible=False, handleWidth=8)
-        lists.addWidget(self.facets)
-        lists.addWidget(self.list)
-        lists.setStretchFactor(1, 1)
-        lists.setSizes([210, 490])
-        left = QSplitter(Qt.Orientation.Vertical, handleWidth=8)
-        left.addWidget(lists)
-        left.addWidget(self.timeline)
-        left.setStretchFactor(0, 1)
-        left.setSizes([380, 150])
-        panes = QSplitter(childrenCollapsible=False, handleWidth=8)
-        panes.addWidget(left)
-        panes.addWidget(self.preview)
-        panes.setSizes([710, 550])
+        lists = splitter(self.facets, self.list, sizes=(210, 490), grow=self.list)
+        left = splitter(lists, self.timeline, sizes=(380, 150), grow=lists, upright=True)
+        panes = splitter(left, self.preview, sizes=(710, 550))
         actions = (
             button("Review these", self.review, "book-open"),
             button("Tag or code…", self.code_in_bulk, "tag"),
@@ -141,18 +129,11 @@ class ResultsPage(View):
         self._run("Searching", results(self.matter, query, order, descending), self._show)
 
     def _run(self, title: str, job: Job[T], done: Callable[[T], object]) -> None:
-        """A job that ends after another search has begun is not heard."""
-
-        def if_current(callback: Callable[[Any], object]) -> Callable[[Any], object]:
-            return lambda outcome: callback(outcome) if running in self._jobs else None
-
-        running = self.session.tasks.run(title, job, if_current(done), if_current(self._refuse))
-        running.ended.connect(lambda: self._cancel() if running.cancelled.is_set() and running in self._jobs else None)
-        self._jobs.append(running)
+        running = self.session.tasks.run(title, job, done, self._refuse, self)
+        running.ended.connect(lambda: self._cancel() if running.cancelled.is_set() and not running.dropped else None)
 
     def _stop(self) -> None:
-        while self._jobs:
-            self._jobs.pop().cancel()
+        self.session.tasks.cancel(self)
         self._slow.stop()
         self.bar.set_busy(False)
 
@@ -182,7 +163,7 @@ class ResultsPage(View):
             self._say("No document matches", f"Check how the search was read, above. {unread}", suggest=True)
             return
         facts = [
-            f"{count:,} document{'s' * (count != 1)}",
+            plural(count),
             f"{found.with_family:,} with families" * (found.with_family > count),
             f"{found.culled:,} of them culled" * bool(found.culled),
             f"{found.unsearchable:,} unsearchable" * bool(found.unsearchable),
@@ -200,7 +181,7 @@ class ResultsPage(View):
     def _invite(self) -> None:
         if count := int(self.matter.coding.visible.sum()):
             advice = "Type words, a phrase, or a search as you would in dtSearch or Westlaw, and press Enter."
-            self._say(f"Search {count:,} document{'s' * (count != 1)}", advice)
+            self._say(f"Search {plural(count)}", advice)
         else:
             self._say(
                 "No documents yet", "Add your client's mailboxes and files in Collect, and then search them here."

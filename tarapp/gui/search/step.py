@@ -77,7 +77,10 @@ class SearchStep(View):
             ("Highlight sets…", "H", None, self._edit_highlights),
         ]
         for text, key, page, slot in entries:
+            if key in "RTWH":
+                self.session.divide("Search")
             self.session.action("Search", text, f"Ctrl+Shift+F, {key}", partial(self._on, page, slot))
+        self.session.divide("Document")
         self.session.document_action("More like this", "Ctrl+M", partial(show_similar, self.session))
         self.session.document_action("Thread", "Ctrl+T", partial(show_thread, self.session))
         self.session.document_action("Near duplicates", "Ctrl+Shift+F, D", partial(show_duplicates, self.session))

@@ -3,18 +3,17 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QSplitter, QStackedWidget
+from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QStackedWidget
 
 from tarapp.domain.arrays import Mask
 from tarapp.domain.errors import TarappError, explain
-from tarapp.gui.dialogs import Dialog, choose_file, choose_to_save, show_error
-from tarapp.gui.search.grid import Grid
+from tarapp.gui.dialogs import Dialog, choose_file, show_error
+from tarapp.gui.long_table import LongTable
 from tarapp.gui.session import Session
-from tarapp.gui.tasks import RunningJob
 from tarapp.gui.view import View
-from tarapp.gui.widgets import EmptyState, button, card, clear, column, holder, label, row, scrolling
+from tarapp.gui.widgets import EmptyState, button, card, clear, column, holder, label, row, scrolling, splitter
 from tarapp.matter.coding import CALL, CULLED, SEQUESTERED
 from tarapp.matter.matter import DOCUMENTS
 from tarapp.matter.review import Review
@@ -32,7 +31,6 @@ class TermPage(View):
     def __init__(self, session: Session):
         super().__init__(session)
         self.report: TermReport | None = None
-        self._job: RunningJob | None = None
         self.terms = QPlainTextEdit(self.matter.setting(_TERMS, ""), tabChangesFocus=True)
         self.terms.setAccessibleName("Terms")
         self.terms.setPlaceholderText("price W/5 cap*\n“round trip” OR wash trad*\nfrom:lay AND california")
@@ -41,8 +39,8 @@ class TermPage(View):
         actions = row(button("Count hits", self.count, role="primary"), button("Open a list…", self._open_list), None)
         left = column(label("Terms, one to a line", "section"), self.terms, self.with_culled, actions, grow=self.terms)
         self._figures = row()
-        self.table, self.contest = Grid("Hits for each term"), Grid("The terms and the classifier")
-        self.table.picked.connect(self._list)
+        self.table, self.contest = LongTable("Hits for each term"), LongTable("The terms and the classifier")
+        self.table.activated.connect(self._list)
         self.contest.setFixedHeight(96)
         self._note, self._hint = label("", "small", wrap=True), label("", "small", wrap=True)
         self._changed = label(
@@ -56,12 +54,7 @@ class TermPage(View):
         self._body = QStackedWidget()
         for page in (EmptyState("Count a list of terms", advice), holder(found), scrolling(column(self.fault, None))):
             self._body.addWidget(page)
-        panes = QSplitter(childrenCollapsible=False, handleWidth=12)
-        panes.addWidget(holder(left))
-        panes.addWidget(self._body)
-        panes.setStretchFactor(1, 1)
-        panes.setSizes([310, 950])
-        self.setLayout(column(panes))
+        self.setLayout(column(splitter(holder(left), self._body, sizes=(310, 950), grow=self._body)))
         session.closing.connect(self._remember)
 
     def refresh(self) -> None:
@@ -73,14 +66,13 @@ class TermPage(View):
 
     def count(self) -> None:
         self._remember()
-        if self._job:
-            self._job.cancel()
+        self.session.tasks.cancel(self)
         try:
             job = term_report(self.matter, terms_in(self.terms.toPlainText()), self.with_culled.isChecked())
         except TarappError as error:
             self._refuse(error)
         else:
-            self._job = self.session.tasks.run("Counting terms", job, self._show, self._refuse)
+            self.session.tasks.run("Counting terms", job, self._show, self._refuse, self)
 
     def export(self) -> None:
         if not (report := self.report):
@@ -88,13 +80,9 @@ class TermPage(View):
             return
         coding = QCheckBox("Include precision, and the responsive documents that the terms miss")
 
-        def save(with_coding: bool, path: Path) -> None:
-            job = export_terms(report, path, with_coding)
-            self.session.tasks.run("Writing the report", job, lambda _: self.session.say(f"Saved {path.name}."))
-
         def choose() -> None:
-            saving = partial(save, coding.isChecked())
-            choose_to_save(self, "Export the term report", "Search term report.pdf", saving, FILE_KINDS)
+            job = partial(export_terms, report, with_coding=coding.isChecked())
+            self.session.save_as("Export the term report", "Search term report.pdf", job, FILE_KINDS)
 
         if report.coded:
             advice = label(
@@ -159,11 +147,11 @@ class TermPage(View):
         figure.setIndent(4)
         self._figures.addWidget(card(column(figure, listing, margin=8, spacing=0)), 1)
 
-    def _list(self, at: int, place: int) -> None:
+    def _list(self, index: QModelIndex) -> None:
         if not self.report:
             return
-        count = [*self.report.terms, self.report.total][at]
-        is_total, is_unique = count is self.report.total, place == 3
+        count = [*self.report.terms, self.report.total][index.row()]
+        is_total, is_unique = count is self.report.total, index.column() == 3
         if is_total or is_unique:
             documents = self.matter.catalogue.mask(count.unique if is_unique else count.hits)
             title = f"{'Unique hits' if is_unique else 'Hits'}: {count.term}"

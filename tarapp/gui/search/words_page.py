@@ -27,6 +27,7 @@ from tarapp.gui.widgets import (
     label,
     row,
     scrolling,
+    splitter,
     tooltip,
 )
 from tarapp.matter.learning import STEER, request_of
@@ -50,7 +51,6 @@ class WordsPage(View):
     def __init__(self, session: Session):
         super().__init__(session)
         self.found: Related | None = None
-        self._job: RunningJob | None = None
         self._learning: RunningJob | None = None
         self._awaited: str | None = None  # the question that waits for the learning to end
         self.question = QLineEdit(clearButtonEnabled=True)
@@ -90,11 +90,8 @@ class WordsPage(View):
             self.steering,
             None,
         )
-        panes = QSplitter(childrenCollapsible=False, handleWidth=10)
-        panes.addWidget(holder(column(self.table, self._note, actions, grow=self.table)))
-        panes.addWidget(self.map)
-        panes.setSizes([640, 620])
-        return panes
+        listed = holder(column(self.table, self._note, actions, grow=self.table))
+        return splitter(listed, self.map, sizes=(640, 620))
 
     @property
     def search(self) -> str:
@@ -120,8 +117,7 @@ class WordsPage(View):
     def ask(self, question: str | None = None) -> None:
         if question is not None:
             self.question.setText(question)
-        if self._job:
-            self._job.cancel()
+        self.session.tasks.cancel(self)
         question = self.question.text()
         if not question.strip() and not request_of(self.matter):
             self._say("There is no request yet", "Enter the request for production in Review, or give a word above.")
@@ -153,7 +149,7 @@ class WordsPage(View):
         question, self._awaited = self._awaited, None
         if question is not None:
             job = related(self.matter, question, mapped=True)
-            self._job = self.session.tasks.run("Finding related words", job, self._show, self._refuse)
+            self.session.tasks.run("Finding related words", job, self._show, self._refuse, self)
 
     def _show(self, found: Related) -> None:
         rare = f"Too rare here to have been learnt: {', '.join(found.unknown)}. " * bool(found.unknown)

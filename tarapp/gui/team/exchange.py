@@ -5,17 +5,16 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QStandardPaths
-from PySide6.QtWidgets import QCheckBox, QLineEdit
+from PySide6.QtWidgets import QCheckBox
 
 from tarapp.domain.errors import TarappError
 from tarapp.domain.jobs import Job
-from tarapp.gui.dialogs import Dialog, choose_files, choose_folder, choose_to_save, confirm, form, inform
+from tarapp.gui.dialogs import Dialog, FolderField, choose_files, choose_folder, choose_to_save, confirm, form, inform
 from tarapp.gui.recent import recent_matters
 from tarapp.gui.safety.unlocking import Refused, secret_field, unlocking
 from tarapp.gui.session import Session
 from tarapp.gui.team.conflicts import show_conflicts
-from tarapp.gui.widgets import Item, button, caption, label, row
+from tarapp.gui.widgets import Item, caption, label
 from tarapp.matter import merging, packets
 from tarapp.matter.assignments import outstanding
 from tarapp.matter.coding import ASSIGNED
@@ -68,11 +67,8 @@ def ask_for_packets(session: Session, chosen: Sequence[str] = ()) -> None:
 
 def ask_to_open_packet(window: "Window", packet: Path) -> None:
     name = packet.stem + SUFFIX
-    documents = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation))
     known = next((path for path in recent_matters() if path.name == name and path.is_file()), None)
-    folder = QLineEdit(str(known.parent if known else documents if documents.is_dir() else Path.home()))
-    folder.setAccessibleName("Folder")
-    browse = button("Choose…", lambda: choose_folder(dialog, "Folder", lambda path: folder.setText(str(path))))
+    folder = FolderField(known.parent if known else None)
     advice = f"You will work in your own copy, {name}. If it is in this folder already, the packet tops it up."
 
     def start(path: Path, passphrase: str | None, refused: Refused) -> None:
@@ -80,15 +76,14 @@ def ask_to_open_packet(window: "Window", packet: Path) -> None:
         window.tasks.run("Opening the packet", job, lambda made: window.open_matter(made, passphrase), refused)
 
     def begin() -> None:
-        path = Path(folder.text()).expanduser() / name
+        path = folder.path / name
         if window.session and window.session.matter.path == path.resolve():
             merge_files(window.session, [packet])
         else:
             unlocking(window, partial(start, path))
 
-    fields = form(("Folder", row(folder, browse)))
-    dialog = Dialog(window, "Open a work packet", label(advice, wrap=True), fields, verb="Open", action=begin)
-    dialog.open()
+    fields = form(("Folder", folder.row))
+    Dialog(window, "Open a work packet", label(advice, wrap=True), fields, verb="Open", action=begin).open()
 
 
 def choose_to_return(session: Session) -> None:

@@ -4,8 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject
 
-from tarapp.domain.errors import TarappError
-from tarapp.gui.dialogs import Dialog, show_error
+from tarapp.gui.dialogs import Dialog
 from tarapp.gui.session import Session
 from tarapp.gui.team.assigning import AssignDocuments, ask_to_recall
 from tarapp.gui.team.conflicts import show_conflicts
@@ -42,20 +41,15 @@ class TeamMenu(QObject):
             entries.append(("Reviewers, pace and agreement…", "T", self._show_overview))
             entries += [(text, key, slot) for text, key, _, slot in self._leads]
         for text, key, slot in entries:
-            session.action("Team", text, f"Ctrl+Shift+M, {key}", partial(self._attempt, slot))
+            session.action("Team", text, f"Ctrl+Shift+M, {key}", slot)
         session.changed.connect(self._follow_assignment)
 
-    def _attempt(self, slot: Slot) -> None:
-        try:
-            slot()
-        except TarappError as error:
-            show_error(self._session.window, error)
-
     def _show_overview(self) -> None:
-        actions: list[tuple[str, str, Slot]] = [
-            (text, icon, partial(self._attempt, slot)) for text, _, icon, slot in self._leads
-        ]
-        dialog = Dialog(self._session.window, "The team", Overview(self._session, actions))
+        dialog = Dialog(
+            self._session.window,
+            "The team",
+            Overview(self._session, [(text, icon, slot) for text, _, icon, slot in self._leads]),
+        )
         dialog.setMinimumSize(1100, 460)
         dialog.open()
 

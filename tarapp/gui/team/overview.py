@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from tarapp.gui.dialogs import choose_to_save
+from tarapp.gui.dialogs import attempt, choose_to_save
 from tarapp.gui.session import Session
 from tarapp.gui.view import View
 from tarapp.gui.widgets import Slot, Table, button, column, label, row
@@ -27,7 +27,7 @@ class Overview(View):
         self._rows: list[tuple[object, ...]] = []
         self.table = Table("Reviewers", COLUMNS)
         self._reading = label("", "small", wrap=True)
-        buttons = [button(text, slot, icon) for text, icon, slot in actions]
+        buttons = [button(text, partial(attempt, self, slot), icon) for text, icon, slot in actions]
         export = button("Export…", partial(choose_to_save, self, "Export", "Reviewers.csv", self._export), "export")
         self.setLayout(column(row(*buttons, None, export), self.table, self._reading, spacing=12, grow=self.table))
 

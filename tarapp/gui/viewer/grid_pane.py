@@ -4,19 +4,18 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
 from PySide6.QtWidgets import QTabBar, QTableView, QWidget
 
 from tarapp.domain.sheets import Sheet
+from tarapp.gui.long_table import ROOT, Index
 from tarapp.gui.theme import theme
 from tarapp.gui.viewer.finding import Place, Units
 from tarapp.gui.viewer.marks import Marked, Marks, behind_text
 from tarapp.gui.widgets import OneLine, caption, column, tooltip
 
 _BLOCK = 200  # rows that are searched at once
-_Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
-_ROOT = QModelIndex()
 _ROLES = {int(role) for role in (_Role.DisplayRole, _Role.BackgroundRole, _Role.ToolTipRole)}
 
 
@@ -39,10 +38,10 @@ class _Cells(QAbstractTableModel):
     def mark_with(self, marker: Callable[[str], Marked]) -> None:
         self._marked = lru_cache(2000)(marker)
 
-    def rowCount(self, parent: _Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.sheet.rows)
 
-    def columnCount(self, parent: _Index = _ROOT) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return self._width
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
@@ -52,7 +51,7 @@ class _Cells(QAbstractTableModel):
             return str(self.sheet.corner[0] + section + 1)
         return column_name(self.sheet.corner[1] + section)
 
-    def data(self, index: _Index, role: int = _Role.DisplayRole) -> Any:
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
         if role not in _ROLES or not (text := self.cells(index.row())[index.column()]):
             return None
         if role == _Role.BackgroundRole:

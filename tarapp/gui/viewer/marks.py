@@ -5,9 +5,11 @@ from itertools import islice
 from typing import NamedTuple, TypeAlias
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QTextCharFormat, QTextCursor, QTextDocument
+from PySide6.QtWidgets import QTextEdit
 
 from tarapp.gui.theme import theme
+from tarapp.gui.widgets import qt_offset
 from tarapp.text.highlights import Highlighter, Span
 
 HIT, FOUND, QUOTED, LOWERING = "hit", "found", "muted", "lowering"
@@ -46,6 +48,21 @@ def behind_text(name: str) -> QColor:
     colour = theme().colour(name)
     colour.setAlpha(255 if name in _PALE else 90)
     return colour
+
+
+def marking(page: QTextDocument, text: str, span: Span, colour: str, underlined: bool) -> QTextEdit.ExtraSelection:
+    """A highlight of a span of `text`, which is what the page holds."""
+    mark, look, cursor = QTextEdit.ExtraSelection(), QTextCharFormat(), QTextCursor(page)
+    if colour == QUOTED:
+        look.setForeground(theme().colour("secondary"))
+    else:
+        look.setBackground(behind_text(colour))
+        look.setFontUnderline(underlined)
+    start, end = (min(qt_offset(text, at), page.characterCount() - 1) for at in span)
+    cursor.setPosition(start)
+    cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
+    mark.cursor, mark.format = cursor, look
+    return mark
 
 
 def on_paper(name: str) -> QColor:

@@ -1,22 +1,20 @@
 """A document's text, plain or formatted, a part at a time: Qt is slow to lay out more."""
 
-import re
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QTextCharFormat, QTextCursor, QTextDocument
+from PySide6.QtGui import QTextDocument
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QWidget
 
 from tarapp.gui.tasks import Tasks
 from tarapp.gui.theme import theme
 from tarapp.gui.viewer.finding import Place, Units
-from tarapp.gui.viewer.marks import FOUND, LOWERING, QUOTED, Marked, Marks, behind_text
-from tarapp.gui.widgets import column
+from tarapp.gui.viewer.marks import FOUND, LOWERING, Marked, Marks, marking
+from tarapp.gui.widgets import column, qt_offset
 from tarapp.text.highlights import Highlighter, Span
 
 _PART = 20_000  # characters
 _OVERLAP = 300  # so that a phrase is found across two parts
-_WIDE = re.compile("[\U00010000-\U0010ffff]")  # Qt counts each of these as two
 
 
 class _Parts(QWidget):
@@ -64,7 +62,7 @@ class _Parts(QWidget):
             if place.unit != self.current:
                 self._show(place.unit)
             cursor = self.page.textCursor()
-            cursor.setPosition(self._position(place.span[0]))
+            cursor.setPosition(min(qt_offset(self._shown, place.span[0]), self.page.document().characterCount() - 1))
             self.page.setTextCursor(cursor)
             self.page.ensureCursorVisible()
 
@@ -85,27 +83,14 @@ class _Parts(QWidget):
         if shown and (self._marks.layers or self._marked):
             self._tasks.fetch(self, lambda: marker(shown), take)
 
-    def _position(self, offset: int) -> int:
-        offset += 0 if self._shown.isascii() else len(_WIDE.findall(self._shown, 0, offset))
-        return min(offset, self.page.document().characterCount() - 1)
-
     def _paint(self) -> None:
         found = [(FOUND, self.found.span)] if self.found and self.found.unit == self.current else []
-        self.page.setExtraSelections([self._selection(*mark) for mark in (*self._marked, *found)])
-
-    def _selection(self, colour: str, span: Span) -> QTextEdit.ExtraSelection:
-        look = QTextCharFormat()
-        if colour == QUOTED:
-            look.setForeground(theme().colour("secondary"))
-        else:
-            look.setBackground(behind_text(colour))
-            look.setFontUnderline(colour == LOWERING)  # not by colour alone
-        cursor = QTextCursor(self.page.document())
-        cursor.setPosition(self._position(span[0]))
-        cursor.setPosition(self._position(span[1]), QTextCursor.MoveMode.KeepAnchor)
-        mark = QTextEdit.ExtraSelection()
-        mark.cursor, mark.format = cursor, look
-        return mark
+        self.page.setExtraSelections(
+            [  # what lowered the score is underlined, so as not to differ by colour alone
+                marking(self.page.document(), self._shown, span, colour, colour == LOWERING)
+                for colour, span in (*self._marked, *found)
+            ]
+        )
 
 
 def _start(text: str, part: int) -> int:

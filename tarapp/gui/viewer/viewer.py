@@ -2,18 +2,17 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from tarapp.domain.documents import Document
 from tarapp.domain.items import Kind
-from tarapp.domain.jobs import Job
 from tarapp.domain.pages import PAGE_END
 from tarapp.gui.dialogs import show_error
 from tarapp.gui.session import Session
-from tarapp.gui.tasks import RunningJob, Tasks
+from tarapp.gui.tasks import Tasks
 from tarapp.gui.viewer import originals
 from tarapp.gui.viewer.details import Details
 from tarapp.gui.viewer.finding import FindBar, Place, seek
@@ -34,7 +33,6 @@ from tarapp.text.highlights import Highlighter
 if TYPE_CHECKING:
     from tarapp.ingest.formatting import Formatted
 
-T = TypeVar("T")
 DOCUMENT, TEXT, METADATA = range(3)
 Pane = PageView | FormattedPane | GridPane | TextPane
 _PATIENCE_MS = 150  # after this long, the text stands in until the document is ready
@@ -50,7 +48,6 @@ class Viewer(QFrame):
         self._session, self._matter = session, session.matter
         # Its own threads, so that a heavy page never holds up the next document.
         self.tasks = tasks = Tasks(self, partial(show_error, session.window))
-        self._jobs: dict[str, RunningJob] = {}
         self._reading: Reading | None = None
         self._blind = False
         self._native: QWidget | None = None  # what the Document tab shows
@@ -72,6 +69,7 @@ class Viewer(QFrame):
         self._show_pane()
 
     def _tools(self) -> dict[str, tuple[str, str, Slot]]:
+        use = self._use_original
         return {
             "caret-left": ("Previous page", "[", partial(self._turn, -1)),
             "caret-right": ("Next page", "]", partial(self._turn, 1)),
@@ -80,12 +78,8 @@ class Viewer(QFrame):
             "frame-corners": ("Fit the width", "0", partial(self._zoom, None)),
             "arrow-clockwise": ("Rotate", "O", self.pages.rotate),
             "file-search": ("Find in this document", "Ctrl+F", self.find_bar.open),
-            "download-simple": ("Save the original…", "Ctrl+S", partial(self._use_original, originals.save)),
-            "arrow-square-out": (
-                "Open the original…",
-                "Ctrl+Shift+O",
-                partial(self._use_original, originals.open_outside),
-            ),
+            "download-simple": ("Save the original…", "Ctrl+S", partial(use, originals.save)),
+            "arrow-square-out": ("Open the original…", "Ctrl+Shift+O", partial(use, originals.open_outside)),
         }
 
     def _connect(self) -> None:
@@ -119,9 +113,8 @@ class Viewer(QFrame):
         if before and (before.document, before.text) == (document, reading.text):
             self._show_pane()
             return  # the reviewer keeps their place
-        for job in self._jobs.values():
-            job.cancel()
-        self._jobs.clear()
+        for key in (seek, format_original):
+            self.tasks.cancel(key)
         self.find_bar.outcome.clear()
         self.marks.set(QUOTED, Layer(QUOTED, quoted_spans) if document.kind is Kind.EMAIL else None)
         self.text.show_text(reading.text, "No text could be read from this document.")
@@ -133,7 +126,8 @@ class Viewer(QFrame):
             self._native = self._waiting if reading.paged or is_quick(document) else self.text
             self._patience.start()
             if not reading.paged:
-                self._run("format", format_original(self._matter, document), self._show_formatted, self._withdraw)
+                job = format_original(self._matter, document)
+                self.tasks.run("Formatting", job, self._show_formatted, self._withdraw, format_original)
         if reading.whole:
             self._take_text(reading, reading.text)
         else:
@@ -179,32 +173,14 @@ class Viewer(QFrame):
 
         here = pane.found if pane.found and pane.found.unit == pane.current else None
         past = here.span[0] - (not step) if here else float("inf") if step < 0 else -1
-        self._run("seek", seek(pane.units(), finder, pane.current, past, step or 1), arrive)
+        self.tasks.run("Finding", seek(pane.units(), finder, pane.current, past, step or 1), arrive, key=seek)
 
     def _show_first_hit(self) -> None:
         pane, hits = self.pane, self.marks.layers.get(HIT)
         if pane and hits and not pane.found:
             units = pane.units()
             near = units._replace(total=min(units.total, _FIRST_HIT_WITHIN))
-            self._run("seek", seek(near, hits.find, 0, -1, 1), pane.scroll_to)
-
-    def _run(
-        self, name: str, job: Job[T], done: Callable[[T], object], failed: Callable[[str], object] | None = None
-    ) -> None:
-        """One job of each name, and only for the document on screen."""
-        if name in self._jobs:
-            self._jobs[name].cancel()
-
-        def if_current(callback: Callable[[Any], object] | None, outcome: object) -> None:
-            if self._jobs.get(name) is running:
-                del self._jobs[name]
-                if callback:
-                    callback(outcome)
-
-        running = self._jobs[name] = self.tasks.run(
-            name, job, partial(if_current, done), lambda error: if_current(failed, str(error))
-        )
-        running.ended.connect(running.deleteLater)
+            self.tasks.run("Finding", seek(near, hits.find, 0, -1, 1), pane.scroll_to, key=seek)
 
     def _take_text(self, reading: Reading, text: str) -> None:
         if self._reading and reading.document == self._reading.document:
@@ -223,7 +199,7 @@ class Viewer(QFrame):
         self._show_pane()
         self._show_first_hit()
 
-    def _withdraw(self, reason: str) -> None:
+    def _withdraw(self, reason: str | Exception) -> None:
         if self._reading and not self._reading.document.problem:
             self._session.say(f"Only its text can be shown. {reason}")
         self._offer(None)
