@@ -5,8 +5,16 @@ from PySide6.QtCore import QAbstractTableModel
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from tarapp.domain.arrays import Numbers
+from tarapp.domain.calls import Call
 from tarapp.gui.long_table import ROOT, Index
 from tarapp.gui.widgets import show_as_rows
+
+CALL_LOOKS = {
+    Call.RESPONSIVE: ("check-circle-fill", "responsive"),
+    Call.NOT_RESPONSIVE: ("x-circle", "not_responsive"),
+    Call.SKIP: ("skip-forward", "secondary"),
+    Call.UNDECIDED: ("question", "secondary"),
+}
 
 
 class NumberedRows(QAbstractTableModel):

@@ -4,7 +4,6 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit
 
 from tarapp.domain.arrays import Mask, Numbers
@@ -12,8 +11,8 @@ from tarapp.domain.counting import plural
 from tarapp.domain.errors import explain
 from tarapp.domain.query import QueryError
 from tarapp.gui.dialogs import show_error
-from tarapp.gui.document_list import DocumentList
 from tarapp.gui.review.bulk import BulkCoding
+from tarapp.gui.review.document_list import DocumentList
 from tarapp.gui.session import Session
 from tarapp.gui.view import View
 from tarapp.gui.widgets import OneLine, button, column, holder, icon_button, label, row
@@ -26,16 +25,6 @@ from tarapp.matter.review import Review
 from tarapp.matter.searching import find, searching
 
 UP_NEXT, ALL = "Up next", "All documents"
-
-
-class _SteppingList(DocumentList):
-    """The arrow keys open the row that they mark. Otherwise a coding key would land on another document."""
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        before = self.selected()
-        super().keyPressEvent(event)
-        if len(marked := self.selected()) == 1 and not np.array_equal(marked, before):
-            self.picked.emit(int(marked[0]))
 
 
 class Browser(View):
@@ -64,7 +53,7 @@ class Browser(View):
             row(self._scope, icon_button("x", "List all documents again", self.widen), grow=self._scope)
         )
         self._scope_bar.hide()
-        self.list = _SteppingList(session)
+        self.list = DocumentList(session)
         self.list.sort_wanted.connect(self._relist)
         self.list.selectionModel().selectionChanged.connect(self._count)
         links = row(

@@ -11,9 +11,8 @@ from PySide6.QtGui import QFont, QFontMetrics, QPainter, QTextCharFormat, QTextL
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from tarapp.domain.arrays import Numbers
-from tarapp.gui.document_list import CALL_LOOKS
 from tarapp.gui.long_table import ROOT, Index
-from tarapp.gui.numbered_rows import NumberedList, NumberedRows
+from tarapp.gui.numbered_rows import CALL_LOOKS, NumberedList, NumberedRows
 from tarapp.gui.session import Session
 from tarapp.gui.theme import theme
 from tarapp.gui.widgets import qt_offset

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from tarapp.domain.items import Kind
-from tarapp.gui.document_list import CALL_LOOKS
+from tarapp.gui.numbered_rows import CALL_LOOKS
 from tarapp.gui.theme import theme
 from tarapp.gui.widgets import OneLine, button, clear, column, label, row, scrolling, tooltip
 from tarapp.matter.matter import Matter

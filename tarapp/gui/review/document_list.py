@@ -1,17 +1,16 @@
 """A list of documents of any length. It holds their numbers, and fetches only the rows in view."""
 
 from collections import OrderedDict
-from collections.abc import Sequence
 from math import isnan
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, Qt, Signal
+from PySide6.QtGui import QKeyEvent
 
-from tarapp.domain.calls import Call
 from tarapp.domain.documents import Document, control_number
 from tarapp.gui.long_table import ROOT, Index
-from tarapp.gui.numbered_rows import NumberedList, NumberedRows
+from tarapp.gui.numbered_rows import CALL_LOOKS, NumberedList, NumberedRows
 from tarapp.gui.session import Session
 from tarapp.gui.theme import theme
 from tarapp.gui.widgets import tooltip
@@ -19,12 +18,6 @@ from tarapp.matter.learning import Ranking
 from tarapp.matter.matter import DOCUMENTS
 from tarapp.matter.review import Review
 
-CALL_LOOKS = {
-    Call.RESPONSIVE: ("check-circle-fill", "responsive"),
-    Call.NOT_RESPONSIVE: ("x-circle", "not_responsive"),
-    Call.SKIP: ("skip-forward", "secondary"),
-    Call.UNDECIDED: ("question", "secondary"),
-}
 # Each column's heading, and its width in digits.
 _COLUMNS = {
     "call": ("Call", 4.4),
@@ -35,6 +28,7 @@ _COLUMNS = {
     "custodian": ("Custodian", 14),
     "id": ("Control number", 14),
 }
+_NAMES = list(_COLUMNS)
 _DISPLAY, _ICON, _TIP, _SPOKEN = (
     role.value
     for role in (
@@ -49,23 +43,23 @@ _FETCHED, _KEPT = 40, 2000
 
 
 class _Rows(NumberedRows):
-    def __init__(self, session: Session, columns: Sequence[str]):
+    def __init__(self, session: Session):
         super().__init__()
         self.known: OrderedDict[int, dict[str, str]] = OrderedDict()
-        self._matter, self._columns = session.matter, columns
+        self._matter = session.matter
         self.ranking: Ranking | None = None
         self._review = self._matter.part(Review)
 
     def columnCount(self, parent: Index = ROOT) -> int:
-        return len(self._columns)
+        return len(_NAMES)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
-        return _COLUMNS[self._columns[section]][0] if role == _DISPLAY and section < len(self._columns) else None
+        return _COLUMNS[_NAMES[section]][0] if role == _DISPLAY and section < len(_NAMES) else None
 
     def data(self, index: Index, role: int = _DISPLAY) -> Any:
         if role not in _ROLES:
             return None
-        name, number = self._columns[index.column()], int(self.numbers[index.row()])
+        name, number = _NAMES[index.column()], int(self.numbers[index.row()])
         if name == "call":
             call = None if self._review.queue.blind else self._matter.coding.call(number)
             if role == _ICON:
@@ -104,11 +98,11 @@ class _Rows(NumberedRows):
 class DocumentList(NumberedList):
     """Its owner sorts: on `sort_wanted`, pass `matter.listing.listed(...)` to `show_numbers`."""
 
-    picked = Signal(int)  # by a click or Enter
+    picked = Signal(int)  # by a click, Enter or an arrow key
     sort_wanted = Signal()
 
-    def __init__(self, session: Session, columns: Sequence[str] = tuple(_COLUMNS)):
-        self._columns, self._rows = list(columns), _Rows(session, columns)
+    def __init__(self, session: Session):
+        self._rows = _Rows(session)
         super().__init__("Documents", self._rows)
         self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
         header = self.horizontalHeader()
@@ -128,7 +122,7 @@ class DocumentList(NumberedList):
         """The column that the user sorted by, and whether downward."""
         header = self.horizontalHeader()
         at, descending = header.sortIndicatorSection(), header.sortIndicatorOrder() is Qt.SortOrder.DescendingOrder
-        return (self._columns[at], descending) if at >= 0 else None
+        return (_NAMES[at], descending) if at >= 0 else None
 
     def show_scores(self, ranking: Ranking | None) -> None:
         """Those that the rows were sorted by, since later ones would look out of order."""
@@ -146,9 +140,16 @@ class DocumentList(NumberedList):
         if scroll:
             self.scrollTo(self._rows.index(int(at[0]), max(0, self.columnAt(0))))
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """The arrow keys open the row that they mark. Otherwise a coding key would land on another document."""
+        before = self.selected()
+        super().keyPressEvent(event)
+        if len(marked := self.selected()) == 1 and not np.array_equal(marked, before):
+            self.picked.emit(int(marked[0]))
+
     def _size_columns(self) -> None:
         self.verticalHeader().setDefaultSectionSize(theme().size("body") * 2)
-        for at, name in enumerate(self._columns):
+        for at, name in enumerate(_NAMES):
             self.setColumnWidth(at, theme().digits(_COLUMNS[name][1]))
 
     def _pick(self, index: QModelIndex) -> None:
