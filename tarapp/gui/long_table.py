@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QFont
+from PySide6.QtGui import QFont, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from tarapp.gui.theme import theme
@@ -61,6 +61,8 @@ class _Model(QAbstractTableModel):
 class LongTable(QTableView):
     """`widths` are in digits. A column whose width is 0 takes the room that is left."""
 
+    when_empty = ""
+
     def __init__(self, name: str, columns: Sequence[str] = (), widths: Sequence[float] = ()):
         super().__init__()
         self._model, self._widths = _Model(columns, self), widths
@@ -82,13 +84,20 @@ class LongTable(QTableView):
     def show_table(self, table: Table) -> None:
         """A report's table, in which the first column names the row and the rest are figures."""
         self._model.fill(table.columns, len(table.rows), table.rows.__getitem__, table.total)
-        self._widths = [0, *(max(11, len(name) * 0.9) for name in table.columns[1:])]
+        self._widths = [0, *(max(11, len(name) * 0.85 + 2) for name in table.columns[1:])]
         self._size_columns()
 
     @property
     def chosen(self) -> int | None:
         """The current row, or the only one."""
         return 0 if self._model.rowCount() == 1 else at if (at := self.currentIndex().row()) >= 0 else None
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self._model.rowCount():
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(theme().colour("secondary"))
+                painter.drawText(self.viewport().rect(), _Align.AlignCenter, self.when_empty)
 
     def _size_columns(self) -> None:
         header, modes = self.horizontalHeader(), QHeaderView.ResizeMode

@@ -40,7 +40,6 @@ class Scanner(QObject):
     def __init__(self, session: Session):
         super().__init__(session)
         self._session, self._matter = session, session.matter
-        self._job: RunningJob | None = None
         self._left: int | None = 0  # how many were waiting when it last stopped; None until they are counted
         session.changed.connect(self._notice)
         session.tasks.job_started.connect(self._watch)
@@ -55,21 +54,19 @@ class Scanner(QObject):
 
     def _look(self) -> None:
         """Other jobs, such as the import that brings the scans, go first."""
-        if not (self._session.tasks.jobs or self._matter.is_rehearsal or self._matter.store.read_only):
+        if not (self._session.tasks.awaited or self._matter.is_rehearsal or self._matter.store.read_only):
             self._session.tasks.fetch(self, lambda: ocr.count_scans(self._matter).waiting, self._begin_if_more)
 
     def _begin_if_more(self, waiting: int) -> None:
         """After Cancel or a failure, only new scans start it again."""
-        if not self._session.tasks.jobs:
+        if not self._session.tasks.awaited:
             left, self._left = self._left, waiting
             if left is not None and waiting > left:
                 self._begin()
 
     def _begin(self, languages: Sequence[str] = (), again: str | None = None) -> None:
-        if self._job:
-            self._job.cancel()
         self._left, job = None, ocr.read_scans(self._matter, languages, again)
-        self._job = self._session.tasks.run("Reading scans", job, self._done, self._failed)
+        self._session.tasks.run("Reading scans", job, self._done, self._failed, self)
 
     def _done(self, pages: int) -> None:
         self._left = 0

@@ -25,6 +25,7 @@ class RunningJob(QObject):
         super().__init__(parent)
         self.title, self.key = title, key
         self.dropped = False
+        self.is_chore = False  # the app began it unasked, and will begin it again, so nothing need wait for it
         self.cancelled = threading.Event()
 
     def cancel(self) -> None:
@@ -97,6 +98,10 @@ class Tasks(QObject):
             self._workers, partial(finish, job, report), partial(end, done), partial(end, failed or self._on_error)
         )
         return running
+
+    @property
+    def awaited(self) -> list[RunningJob]:
+        return [job for job in self.jobs if not job.is_chore]
 
     def cancel(self, key: Hashable) -> None:
         for job in self.jobs:

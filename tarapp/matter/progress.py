@@ -85,7 +85,8 @@ def score_chart(matter: Matter) -> Chart:
     above = sum(series[2].y[_SCORE_BANDS // 2 :])
     reading = f"{above:,} unread score 0.5 or more. A score is not a probability."
     if not scored.any():
-        reading = "Scores appear after a request is worded or a call is made."
+        waiting = matter.part(Learner).busy and coding.calls.marked.any()
+        reading = "Preparing the scores…" if waiting else "Scores appear after a request is worded or a call is made."
     return Chart("Scores", reading, Axis("Score", (0, 1)), Axis("Documents", log=True), series)
 
 

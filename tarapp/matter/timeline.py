@@ -11,7 +11,7 @@ from tarapp.domain.catalogue import NO_DATE
 from tarapp.domain.charts import Axis, Chart, Series, Shape, Tone
 
 _OUTER = 0.05  # of the dated documents, at each end
-_MONTH = 31 * 86400
+_YEAR = 365 * 86400
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +44,7 @@ def _bulk(dated: Numbers) -> Numbers:
     """Wrong clocks must not flatten the chart, so dates far beyond the middle nine tenths are left out."""
     outer = min(int(len(dated) * _OUTER) + 1, len(dated) // 5)
     first, last = dated[outer], dated[-1 - outer]
-    reach = max(last - first, _MONTH)
+    reach = max(last - first, _YEAR)
     return dated[dated.searchsorted(first - reach) : dated.searchsorted(last + reach, "right")]
 
 

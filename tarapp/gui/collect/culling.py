@@ -27,7 +27,9 @@ class CullDialog(Dialog):
         self._kinds = [kind for kind, _ in account.kinds]
         self._names = [name for name, _ in account.custodians if name != NOBODY]
         self.before, self.after = QCheckBox("Cull what is dated before"), QCheckBox("Cull what is dated after")
-        self.first, self.last = (self._day(box) for box in (self.before, self.after))
+        periods = account.dates.x.names
+        start = QDate.fromString(f"{periods[0]}-01-01"[:10], "yyyy-MM-dd") if periods else QDate.currentDate()
+        self.first, self.last = self._day(self.before, start), self._day(self.after, QDate.currentDate())
         self.kinds = self._ticks("Types", [kind.label for kind in self._kinds])
         self.custodians = self._ticks("Custodians", self._names)
         dates = row(self.before, None, self.first), row(self.after, None, self.last)
@@ -44,8 +46,8 @@ class CullDialog(Dialog):
         self.by.currentChanged.connect(self._count)
         self._count()
 
-    def _day(self, box: QCheckBox) -> QDateEdit:
-        day = QDateEdit(QDate.currentDate())
+    def _day(self, box: QCheckBox, offered: QDate) -> QDateEdit:
+        day = QDateEdit(offered)
         day.setDisplayFormat("yyyy-MM-dd")
         day.setCalendarPopup(True)
         day.setAccessibleName(box.text())

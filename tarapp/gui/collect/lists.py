@@ -16,7 +16,7 @@ class ItemTable(LongTable):
     """Double-clicking an item opens its document."""
 
     def __init__(self, session: Session, name: str):
-        super().__init__(name, ITEM_COLUMNS, (12, 13, 14, 0, 0))
+        super().__init__(name, ITEM_COLUMNS, (13, 14, 20, 0, 0))
         self._session = session
         self._ids: Numbers | None = None
         self.activated.connect(self._open)

@@ -19,7 +19,7 @@ from tarapp.loadfile.deficiencies import DEFICIENCY_COLUMNS
 from tarapp.matter.collecting import TOTAL_COLUMNS, Account, Share, account, rename_custodian, total_row
 from tarapp.matter.culling import reverse_cull
 
-_WIDTHS = (0, 8.5, 10, 9.5, 9.5, 8.5, 8.5)
+_WIDTHS = (0, 10.5, 10.5, 10, 10, 9, 9.5)
 _SOURCES, _CUSTODIANS, PROBLEMS, _CULLS, DEFICIENCIES = range(5)
 
 
@@ -31,8 +31,11 @@ class AccountTabs(QTabWidget):
         self.sources = LongTable("Sources", ("Source", *TOTAL_COLUMNS), _WIDTHS)
         self.custodians = LongTable("Custodians", ("Custodian", *TOTAL_COLUMNS), _WIDTHS)
         self.problems = ItemTable(session, "Problems")
-        self.culls = LongTable("Culls", ("Reason", "Documents", "By", "On"), (0, 11, 16, 12))
-        self.deficiencies = LongTable("Deficiencies", DEFICIENCY_COLUMNS, (20, 7, 20, 16, 0))
+        self.culls = LongTable("Culls", ("Reason", "Documents", "By", "On"), (0, 12, 18, 13))
+        self.deficiencies = LongTable("Deficiencies", DEFICIENCY_COLUMNS, (20, 8, 20, 18, 0))
+        self.problems.when_empty = "Every document was read in full."
+        self.culls.when_empty = "Nothing has been culled."
+        self.deficiencies.when_empty = "Nothing is missing or out of order."
         self.problems.hideColumn(0)
         self.problems.hideColumn(2)
         self._kinds_of_problem = row(spacing=2)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 
-from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QTabBar, QWidget
 
 from tarapp.domain.charts import Chart
@@ -60,7 +60,8 @@ class LiveCharts(QWidget):
             "Found": self.gain,
             "Rate": self.rate,
         }
-        self._tabs, panels = QTabBar(expanding=False), row(*self._panels.values())
+        self._tabs = QTabBar(expanding=False)
+        self._row = panels = row(*self._panels.values())
         self._tabs.setAccessibleName("Charts")
         self._tabs.setProperty("role", "compact")
         self._tabs.currentChanged.connect(self._show_panels)
@@ -117,6 +118,8 @@ class LiveCharts(QWidget):
         shown = () if self.folded else list(self._groups().values())[self._tabs.currentIndex()]
         for panel in sorted(self._panels.values(), key=shown.__contains__):  # hiding first, so that nothing widens
             panel.setVisible(panel in shown)
+        alone = self._blind and not self.wide  # the list is hidden, and the panel need not fill its room
+        self._row.setAlignment(self.elusion, Qt.AlignmentFlag.AlignTop if alone else Qt.AlignmentFlag(0))
         self.setMaximumHeight(round(2.4 * theme().size("body")) if self.folded else _NO_LIMIT)
         theme().set_icon(self._fold, "caret-up" if self.folded else "caret-down")
 

@@ -92,8 +92,8 @@ def ask_to_restore(session: Session, path: Path) -> None:
 
     Dialog(
         session.window,
-        f"Restore {path.stem}?",
-        *(add, back, advice),
+        "Restore this backup?",
+        *(OneLine(path.name, "secondary"), add, back, advice),
         verb="Restore",
         action=lambda: unlocking(session.window, partial(start, back.isChecked())),
     ).open()

@@ -97,8 +97,8 @@ class SafetyMenu(QObject):
                 raise TarappError("The two passphrases differ.")
             if matter.store.key and not opens(matter, old.text()):
                 raise TarappError("That is not the present passphrase.")
-            if self._session.tasks.jobs:
-                raise TarappError(f"{self._session.tasks.jobs[0].title} is still under way. Let it end first.")
+            if jobs := self._session.tasks.awaited:
+                raise TarappError(f"{jobs[0].title} is still under way. Let it end first.")
             before, after = old.text(), new.text()
 
             def failed(error: Exception) -> None:

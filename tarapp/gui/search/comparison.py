@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from tarapp.domain.counting import plural
 from tarapp.gui.session import Session
+from tarapp.gui.theme import theme
 from tarapp.gui.viewer.marks import marking
 from tarapp.gui.widgets import OneLine, button, column, qt_offset, row
 from tarapp.matter.kin import Compared, compare
@@ -27,6 +28,7 @@ class Comparison(QWidget):
         self._next = button("Next difference", self.step, "caret-down", "link")
         sides = row(*(column(name, page, spacing=4) for name, page in zip(self._names, self.pages, strict=True)))
         self.setLayout(column(sides, row(self.summary, self._next, grow=self.summary), spacing=2, grow=sides))
+        theme().changed.connect(self._mark)
 
     def show_document(self, other: int) -> None:
         self._session.tasks.fetch(self, partial(compare, self._session.matter, self._number, other), self._show)
@@ -43,14 +45,18 @@ class Comparison(QWidget):
 
     def _show(self, compared: Compared) -> None:
         self._compared, self._at = compared, 0
-        for side, (page, colour) in enumerate(zip(self.pages, ("lowering", "raising"), strict=True)):
-            self._names[side].setText(compared.names[side])
-            page.setPlainText(compared.texts[side])
-            spans = ((change.left, change.right)[side] for change in compared.changes[:_MOST_MARKS])
-            page.setExtraSelections(
-                [marking(page.document(), compared.texts[side], span, colour, True) for span in spans]
-            )
+        for name, page, title, text in zip(self._names, self.pages, compared.names, compared.texts, strict=True):
+            name.setText(title)
+            page.setPlainText(text)
+        self._mark()
         count = len(compared.changes)
         said = f"{plural(count, 'difference')}." if count else "No difference, apart from spacing."
         self.summary.setText(f"{said} {compared.note}")
         self._next.setEnabled(bool(count))
+
+    def _mark(self) -> None:
+        if compared := self._compared:
+            for side, (page, colour) in enumerate(zip(self.pages, ("lowering", "raising"), strict=True)):
+                spans = ((change.left, change.right)[side] for change in compared.changes[:_MOST_MARKS])
+                text = compared.texts[side]
+                page.setExtraSelections([marking(page.document(), text, span, colour, True) for span in spans])

@@ -79,7 +79,7 @@ class QueryBar(QWidget):
 
     def show_fault(self, error: QueryError) -> None:
         piece = error.query[error.start : error.end].strip()[:40]
-        self.error.setText(f"At character {error.start + 1}{f', {piece}' * bool(piece)} — {error.reason}")
+        self.error.setText(f"At character {error.start + 1}{f', “{piece}”' * bool(piece)}: {error.reason}")
         self.error.show()
         self.reading.hide()
         if error.query == self.text:

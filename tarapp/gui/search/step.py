@@ -128,7 +128,7 @@ class SearchStep(View):
 
         def begin(ready: bool) -> None:
             if not ready:
-                tasks.run("Finding threads and near duplicates", prepare(self.matter))
+                tasks.run("Finding threads and near duplicates", prepare(self.matter)).is_chore = True
 
         if tasks.jobs:
             self._quiet.start()

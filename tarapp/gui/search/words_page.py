@@ -134,6 +134,7 @@ class WordsPage(View):
         tasks = self.session.tasks
         if self._learning not in tasks.jobs:
             self._learning = tasks.run("Learning the matter's words", vectors(self.matter), self._suggest)
+            self._learning.is_chore = True
             self._learning.ended.connect(self._own_up_if_cancelled)
 
     def _own_up_if_cancelled(self) -> None:
