@@ -88,6 +88,9 @@ class LiveCharts(QWidget):
     def turn(self) -> None:
         self._tabs.setCurrentIndex((self._tabs.currentIndex() + 1) % self._tabs.count())
 
+    def show_recall(self) -> None:
+        self._tabs.setCurrentIndex([self.elusion in group for group in self._groups().values()].index(True))
+
     def follow(self, review: Review) -> None:
         """In a blind queue, a chart that moved would tell the reviewer about the document just coded."""
         if (review.queue.blind, review.blind) != (self._blind, self._proving):
@@ -105,13 +108,13 @@ class LiveCharts(QWidget):
         return {name: [panel] for name, panel in self._panels.items()}
 
     def _list_tabs(self) -> None:
-        names = list(self._groups())
         with QSignalBlocker(self._tabs):
             while self._tabs.count():
                 self._tabs.removeTab(0)
-            for name in names:
+            for name in self._groups():
                 self._tabs.addTab(name)
-            self._tabs.setCurrentIndex(names.index("Recall") if self._proving and "Recall" in names else 0)
+            if self._proving:
+                self.show_recall()
         self._show_panels()
 
     def _show_panels(self) -> None:

@@ -39,6 +39,7 @@ def code(user):
 def test_the_panel_draws_a_sample_that_is_coded_blind(user, qtbot, fifths):
     read_elsewhere(fifths, range(1, 301))
     review = user.open(fifths, "Review")
+    review.charts.show_recall()
     panel = review.charts.elusion
     qtbot.waitUntil(panel.draw.isVisible)
     panel.draw.click()
