@@ -1,25 +1,30 @@
 """Chooses what a document's pages are made from."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
+from math import ceil
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from tarapp.domain.documents import Document
 from tarapp.domain.items import Kind, Problem
+from tarapp.domain.jobs import Job, Progress
+from tarapp.ingest.workers import Workers
 from tarapp.matter.families import attachment_field
 from tarapp.matter.matter import Matter
 from tarapp.matter.pages import page_files, passwords
+from tarapp.matter.pooling import pooled
 from tarapp.pages.layout import Row
 from tarapp.pages.office import find_office
-from tarapp.pages.sources import FileSource, OfficeSource, Source, TextSource
+from tarapp.pages.sources import FileSource, OfficeSource, Source, TextSource, convert_together
 
 TEXT_ONLY = "TEXT ONLY. These pages give the text of the original file, without its layout or pictures."
 MESSAGES = (Kind.EMAIL, Kind.CALENDAR, Kind.CONTACT)
-_OFFICE = (Kind.WORD, Kind.PRESENTATION, Kind.SPREADSHEET)
+OFFICE = (Kind.WORD, Kind.PRESENTATION, Kind.SPREADSHEET)
 _NATIVE = (Kind.SPREADSHEET, Kind.MEDIA, Kind.ARCHIVE, Kind.OTHER)
 _UNOPENED = (Problem.ENCRYPTED, Problem.CORRUPT, Problem.UNSUPPORTED, Problem.TOO_LARGE)
 _LONGEST_TEXT = 2_000_000  # bytes; a larger text file is data, and prints to many hundreds of pages
+_MOST_TOGETHER, _MOST_BYTES = 50, 20_000_000
 _LABELS = {"sender": "From:", "date": "Date:", "to": "To:", "cc": "CC:", "bcc": "BCC:", "subject": "Subject:"}
 
 
@@ -66,6 +71,25 @@ def picture_source(matter: Matter, document: Document, scratch: Path | None) -> 
     """What shows the document as it looks, if anything can. An Office file is converted in `scratch`."""
     if files := page_files(matter, document):
         return FileSource(files[0], passwords(matter))
-    if scratch and document.kind in _OFFICE and document.original and find_office():
+    if scratch and document.kind in OFFICE and document.original and find_office():
         return OfficeSource(matter.original(document), document.file_name, scratch / f"{document.key}.pdf")
     return None
+
+
+def converting(matter: Matter, documents: Sequence[Document], scratch: Path, workers: Workers) -> Job[None]:
+    """Convert Office files ahead of their opening, many at a time."""
+    together, done = min(_MOST_TOGETHER, ceil(len(documents) / workers.count)), 0
+
+    def batches() -> Iterator[tuple[int, list[OfficeSource], bool]]:
+        batch: list[OfficeSource] = []
+        for at, document in enumerate(documents, 1):
+            if isinstance(source := picture_source(matter, document, scratch), OfficeSource):
+                batch.append(source)
+            full = len(batch) == together or sum(len(it.data) for it in batch) > _MOST_BYTES
+            if batch and (full or at == len(documents)):
+                yield at, batch, True
+                batch = []
+
+    for result in pooled(workers, convert_together, batches()):
+        done = result[0] if result else done
+        yield Progress("Converting Office files", done, len(documents))

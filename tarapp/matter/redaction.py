@@ -42,14 +42,15 @@ _NUMBER = re.compile(r"-?\d*\.?\d*|\d{4}-\d\d-\d\d[ \d:]*")  # or a date: printe
 class Canvas(Pages):
     """The pages of one document, to draw on. Making it may take seconds, as an Office file is converted."""
 
-    def __init__(self, matter: Matter, number: int):
+    def __init__(self, matter: Matter, number: int, converted: Path | None = None):
+        """`converted` is a folder in which `converting` has been at work."""
         self.matter, self.number, self.document = matter, number, matter.document(number)
         if not matter.coding.visible[number]:
             raise TarappError(f"{self.document.id} has been sequestered or purged.")
         wanted, held = redactions_of(matter.coding, number).pages, kept_digests(matter.store, number)
         self.digest = wanted if wanted in held else "" if wanted or not held else held[0]
         self._scans: Pages | None = None
-        self.pages = self._kept() if self.digest else self._fresh()
+        self.pages = self._kept() if self.digest else self._fresh(converted)
 
     def _kept(self) -> Pages:
         """They may name an attachment that has since been sequestered."""
@@ -58,10 +59,10 @@ class Canvas(Pages):
         hidden = set(map(attachment_field, coding.catalogue.keys_of(family[~coding.visible[family]])))
         return KeptPages(kept_sizes(*place), lambda at: without_fields(load_kept_pages(*place, index=at)[0], hidden))
 
-    def _fresh(self) -> Pages:
+    def _fresh(self, converted: Path | None) -> Pages:
         matter, document = self.matter, self.document
         with suppress(UnreadablePages), tempfile.TemporaryDirectory(dir=matter.scratch) as scratch:
-            source = picture_source(matter, document, Path(scratch))
+            source = picture_source(matter, document, converted or Path(scratch))
             if isinstance(source, FileSource):
                 self._scans = pages_of(matter, document)
                 return PagesApart(source.open_flat)

@@ -1,11 +1,13 @@
 """Redacting every hit of a term or a pattern: find the hits, let a reviewer choose, then redact those."""
 
 import secrets
+import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import accumulate
+from pathlib import Path
 
 import numpy as np
 
@@ -18,12 +20,13 @@ from tarapp.domain.items import Kind
 from tarapp.domain.jobs import Job, Progress, finish
 from tarapp.domain.redactions import FIELD_LABELS, HIDDEN, KeptPage, Redaction, Redactions
 from tarapp.matter.matter import Matter
-from tarapp.matter.printing import fields_of
+from tarapp.matter.pooling import every_core
+from tarapp.matter.printing import OFFICE, converting, fields_of
 from tarapp.matter.protection import REDACTION
 from tarapp.matter.redaction import Canvas, checked_reason, entry_adding
 from tarapp.output.burning import Remains, by_line
 from tarapp.output.patterns import PATTERN_LABELS, Letters, pattern_spans, squeezed
-from tarapp.store.kept_pages import load_kept_pages
+from tarapp.store.kept_pages import kept_digests, load_kept_pages
 from tarapp.text.highlights import Span
 from tarapp.text.words import words
 
@@ -94,12 +97,17 @@ def redacting_hits(matter: Matter, hits: Sequence[Hit], reason: str) -> Job[Outc
     made: dict[int, Redactions] = {}
     for hit in hits:
         wanted[hit.number].append(hit.words)
-    for number, terms in wanted.items():
-        yield Progress("Redacting", len(made), len(wanted))
-        with closing(Canvas(matter, number)) as canvas:
-            digest = finish(canvas.keeping())
-        pages = load_kept_pages(matter.store, number, digest, images=False)
-        made[number] = _placed(matter, canvas.document, digest, pages, terms, reason)
+    with tempfile.TemporaryDirectory(dir=matter.scratch, ignore_cleanup_errors=True) as scratch:
+        office = (document for document in matter.documents(list(wanted)) if document.kind in OFFICE)
+        with every_core() as workers:
+            new = [document for document in office if not kept_digests(matter.store, document.number)]
+            yield from converting(matter, new, Path(scratch), workers)
+        for number, terms in wanted.items():
+            yield Progress("Redacting", len(made), len(wanted))
+            with closing(Canvas(matter, number, Path(scratch))) as canvas:
+                digest = finish(canvas.keeping())
+            pages = load_kept_pages(matter.store, number, digest, images=False)
+            made[number] = _placed(matter, canvas.document, digest, pages, terms, reason)
     details = {"how": How.BULK, "action": secrets.token_hex(4)}
     with matter.ledger.lock:
         marks = matter.ledger.append_all(

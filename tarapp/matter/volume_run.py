@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
 from hashlib import md5
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from tarapp.domain.documents import Document
 from tarapp.domain.errors import TarappError
 from tarapp.domain.items import Kind
 from tarapp.domain.jobs import Job, Progress
@@ -19,14 +21,14 @@ from tarapp.matter.matter import Matter
 from tarapp.matter.outgoing import Outgoing, outgoing
 from tarapp.matter.page_reading import reader_if_any
 from tarapp.matter.pooling import pooled
-from tarapp.matter.printing import MESSAGES, picture_source
+from tarapp.matter.printing import MESSAGES, OFFICE, converting, picture_source
 from tarapp.matter.production_plan import Plan
 from tarapp.matter.protection import LEGEND, checked_legend
 from tarapp.matter.volume_files import VolumeFiles, described
 from tarapp.output.report import Facts, Heading, Paragraph, Report, Table
 from tarapp.output.volume import Task, write_document
 from tarapp.pages.office import suffix_of
-from tarapp.pages.sources import Source, TextSource, count_pages
+from tarapp.pages.sources import OfficeSource, Source, TextSource, count_pages
 from tarapp.store.kept_pages import kept_sizes, load_kept_pages
 from tarapp.store.ocr import load_pages
 
@@ -79,6 +81,14 @@ class VolumeRun:
         textual = document.kind in (*MESSAGES, Kind.TEXT, Kind.WEB_PAGE)
         return item.layout if item.text.strip() and (textual or not item.native_is_safe) else None
 
+    def _to_convert(self) -> list[Document]:
+        plan, catalogue = self._plan, self._plan.protection.coding.catalogue
+        office = catalogue.with_families(np.any([catalogue.of_kind(kind) for kind in OFFICE], axis=0))
+        items = chain.from_iterable(outgoing(self._matter, plan.protection, plan.numbers[office[plan.numbers]]))
+        return [
+            it.document for it in items if it.document.kind in OFFICE and isinstance(self._source(it), OfficeSource)
+        ]
+
     def counting(self) -> Job[None]:
         def tasks() -> Iterator[tuple[tuple[int, Outgoing], Source, bool]]:
             for at, item in (member for family in self._families() for member in family):
@@ -87,6 +97,7 @@ class VolumeRun:
                 elif source := self._source(item):
                     yield (at, item), source, not isinstance(source, TextSource)
 
+        yield from converting(self._matter, self._to_convert(), self._scratch, self._workers)
         at = 0
         for result in pooled(self._workers, count_pages, tasks()):
             if result is None:

@@ -21,6 +21,7 @@ RUN = 8
 _STOCK_TOPICS = 3  # words that older mail holds, under this many subjects, are a signature or a disclaimer
 _NEVER = np.iinfo(np.int64).max
 _MIX = np.uint64(0x9E3779B97F4A7C15)
+_SIEVE_SHIFT = np.uint64(41)
 _SENTENCE = re.compile(r"(?<=[.?!])\s|\n\s*\n")
 _LONG_NUMBER = re.compile(r"\d(?:[-./]?\d){7,}")
 Hashes: TypeAlias = NDArray[np.uint64]
@@ -100,6 +101,13 @@ class LeakFinder:
     def _hashes(self) -> Hashes:
         return np.unique(self._join(hashes for _, _, units in self._secrets for hashes in units))
 
+    @cached_property
+    def _sieve(self) -> NDArray[np.bool_]:
+        """By the first bits of a hash. Nearly every run is no secret's, and fails here without a search."""
+        sieve = np.zeros(1 << 64 - int(_SIEVE_SHIFT), bool)
+        sieve[self._hashes >> _SIEVE_SHIFT] = True
+        return sieve
+
     def __bool__(self) -> bool:
         return bool(self._secrets)
 
@@ -135,7 +143,8 @@ class LeakFinder:
         """`copies` is how many times `text` gives the document, as from its text file and from its PDF."""
         said, found = words(text), np.zeros(0, np.int64)
         if len(self._hashes):
-            hashes = np.sort(self._join(_runs(said, sorted(self._lengths))))
+            hashes = self._join(_runs(said, sorted(self._lengths)))
+            hashes = hashes[self._sieve[hashes >> _SIEVE_SHIFT]]
             places = self._hashes.searchsorted(hashes)
             found = np.unique(places[self._hashes.take(places, mode="clip") == hashes])
         self._seen.append((origin, redacted, reply, len(said) // max(copies, 1)))

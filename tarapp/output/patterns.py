@@ -71,15 +71,31 @@ _RULES = {
 }
 
 
+# The rules are slow, so they are tried only within reach of something that every hit has, and that is quick to find.
+_SIGNS = {
+    "ssn": re.compile(r"\d\d\d(?:\W{0,2}\d\d\W{0,2})?\d{4}"),
+    "account": re.compile(r"\d(?:[- ]?\d){5,}|\d(?<=[A-Z]{2}\d)\d ?[A-Z\d]{4}"),
+    "phone": re.compile(r"\d(?:[^\w:]{0,4}\d){6,}"),
+    "birth-date": re.compile(r"[BbDd](?i:ob|\.o\.b|orn|irth)"),
+}
+_REACH = 80
+
+
 def pattern_spans(name: str, text: str) -> list[Span]:
-    hits = (
-        hit.span(1)
-        for rule in _RULES[name]
-        if re.search(rule.heading, text, re.IGNORECASE)
-        for hit in re.finditer(rule.pattern, text, re.IGNORECASE)
-        if rule.accepts(hit[1])
-    )
-    return sorted(set(hits))
+    stretches: list[list[int]] = []
+    for sign in _SIGNS[name].finditer(text):
+        if not stretches or sign.start() - _REACH > stretches[-1][1]:
+            stretches.append([max(0, sign.start() - _REACH), 0])
+        stretches[-1][1] = sign.end() + _REACH
+    found: set[Span] = set()
+    for rule in _RULES[name] if stretches else ():
+        pattern = re.compile(rule.pattern, re.IGNORECASE)
+        hits = [
+            hit.span(1) for stretch in stretches for hit in pattern.finditer(text, *stretch) if rule.accepts(hit[1])
+        ]
+        if hits and re.search(rule.heading, text, re.IGNORECASE):
+            found.update(hits)
+    return sorted(found)
 
 
 def squeezed(text: str) -> str:

@@ -9,20 +9,19 @@ from pathlib import Path
 
 from PIL import Image
 from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QFontMetricsF, QImage, QImageWriter, QPageSize, QPainter, QPdfWriter
+from PySide6.QtGui import QFontMetricsF, QImage, QPageSize, QPainter, QPdfWriter
 
 from tarapp.domain.errors import TarappError
 from tarapp.domain.pages import PageText
 from tarapp.domain.redactions import Redaction
 from tarapp.pages.fonts import font
+from tarapp.pages.kept import as_file, blank
 from tarapp.pages.layout import DPI, HEIGHT, WIDTH
 
 _BLACK, _WHITE = Qt.GlobalColor.black, Qt.GlobalColor.white
 _EDGE, _STAMP = 100, 120  # dots
-_GROUP_4 = 4
 _DATES = re.compile(rb"/(?:Creation|Mod)Date ?\([^)]*\)")
 _NO_METADATA = b'<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#"/></x:xmpmeta>'
-_DOTS_PER_METRE = round(DPI / 0.0254)
 
 
 @dataclass(frozen=True)
@@ -121,21 +120,11 @@ def write_image(sheet: Sheet, bates: str, legend: str, stem: Path) -> Path:
         canvas.paste(sheet.picture)
         image = _qt_image(canvas)
     else:
-        image = QImage(width, stamped.height, QImage.Format.Format_Mono)
-        image.setColorTable([0xFFFFFFFF, 0xFF000000])
-        image.fill(0)
+        image = blank(width, stamped.height)
     with QPainter(image) as painter:
         stamped.paint(painter)
-    image.setDotsPerMeterX(_DOTS_PER_METRE)
-    image.setDotsPerMeterY(_DOTS_PER_METRE)
-    buffer = QBuffer()
-    writer = QImageWriter(buffer, b"jpeg" if sheet.in_colour else b"tiff")
-    writer.setCompression(_GROUP_4)
-    writer.setQuality(85)
-    if not writer.write(image):
-        raise TarappError(f"Page {bates} could not be drawn: {writer.errorString()}")
     path = stem.with_name(stem.name + (".jpg" if sheet.in_colour else ".tif"))
-    path.write_bytes(buffer.data().data())  # Qt would not report a full disk
+    path.write_bytes(as_file(image))  # Qt would not report a full disk
     return path
 
 

@@ -6,15 +6,19 @@ from dataclasses import replace
 
 import numpy as np
 from PIL import Image
+from PySide6.QtCore import QBuffer
+from PySide6.QtGui import QImage, QImageWriter, QPainter
 
 from tarapp.domain.pages import Box, PageText
 from tarapp.domain.redactions import KeptPage
-from tarapp.pages.base import Pages
+from tarapp.pages.base import Pages, UnreadablePages
 from tarapp.pages.images import open_image
-from tarapp.pages.layout import DPI, TextPages
+from tarapp.pages.layout import DPI, HEIGHT, WIDTH, TextPages
 
 _INK = 176  # anything darker prints black
 _CONTRAST = 40
+_GROUP_4 = 4
+_DOTS_PER_METRE = round(DPI / 0.0254)
 
 
 def black_and_white(image: Image.Image) -> Image.Image | None:
@@ -33,11 +37,7 @@ def black_and_white(image: Image.Image) -> Image.Image | None:
     patches = middling[1:, 1:] & middling[1:, :-1] & middling[:-1, 1:] & middling[:-1, :-1]
     if np.count_nonzero(patches) > 200 + np.count_nonzero(levels <= 64) // 20:
         return None
-    return _threshold(grey, _INK)
-
-
-def _threshold(grey: Image.Image, level: int) -> Image.Image:
-    return grey.point([0] * level + [255] * (256 - level), "1")
+    return grey.point([0] * _INK + [255] * (256 - _INK), "1")
 
 
 def pixels(box: Box, size: tuple[int, int], padding: int = 0) -> tuple[int, int, int, int]:
@@ -57,10 +57,33 @@ def encode(image: Image.Image) -> bytes:
     return buffer.getvalue()
 
 
+def blank(width: int, height: int) -> QImage:
+    image = QImage(width, height, QImage.Format.Format_Mono)
+    image.setColorTable([0xFFFFFFFF, 0xFF000000])
+    image.fill(0)
+    return image
+
+
+def as_file(image: QImage) -> bytes:
+    """Group 4 TIFF, or JPEG if it is not in black and white."""
+    image.setDotsPerMeterX(_DOTS_PER_METRE)
+    image.setDotsPerMeterY(_DOTS_PER_METRE)
+    buffer = QBuffer()
+    writer = QImageWriter(buffer, b"tiff" if image.depth() == 1 else b"jpeg")
+    writer.setCompression(_GROUP_4)
+    writer.setQuality(85)
+    if not writer.write(image):
+        raise UnreadablePages(f"A page could not be drawn: {writer.errorString()}")
+    return bytes(buffer.data().data())
+
+
 def keep(pages: Pages, index: int, text: PageText, pictured: bool = False, aligned: bool = True) -> KeptPage:
-    image, (width, height) = pages.render(index, DPI), pages.size(index)
+    width, height = pages.size(index)
     if isinstance(pages, TextPages):
-        return KeptPage(encode(_threshold(image, 144)), width, height, text, pages.places(index))
+        with QPainter(sheet := blank(WIDTH, HEIGHT)) as painter:
+            pages.paint(painter, index)
+        return KeptPage(as_file(sheet), width, height, text, pages.places(index))
+    image = pages.render(index, DPI)
     if aligned and text.confidence is None:
         text = _only_visible(text, image)
     return KeptPage(encode(black_and_white(image) or image), width, height, text, {}, pictured, aligned)

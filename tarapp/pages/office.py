@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import tempfile
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -52,7 +53,17 @@ def profile_settings() -> str:
 
 
 def to_pdf(data: bytes, file_name: str, scratch: Path) -> bytes:
-    """The profile and every temporary file are made in `scratch`, and thrown away."""
+    [converted] = to_pdfs([(data, file_name)], scratch)
+    if converted is None:
+        raise UnreadablePages(f"LibreOffice could not convert the file, or not within {SECONDS} seconds.")
+    return converted
+
+
+def to_pdfs(files: Sequence[tuple[bytes, str]], scratch: Path) -> list[bytes | None]:
+    """Starting LibreOffice takes many times as long as converting a letter, so give it many at once.
+
+    The profile and every temporary file are made in `scratch`, and thrown away.
+    """
     office = find_office()
     if office is None:
         raise UnreadablePages("LibreOffice is not installed.")
@@ -61,15 +72,18 @@ def to_pdf(data: bytes, file_name: str, scratch: Path) -> bytes:
         (folder / "profile" / "user").mkdir(parents=True)
         (folder / "profile" / "user" / "registrymodifications.xcu").write_text(profile_settings(), "utf-8")
         # Headers and footers can print the file's name, which may be a secret.
-        source = folder / f"document{suffix_of(file_name)}"
-        source.write_bytes(data)
+        sources = [folder / f"document{at or ''}{suffix_of(file_name)}" for at, (_, file_name) in enumerate(files)]
+        for source, (data, _) in zip(sources, files, strict=True):
+            source.write_bytes(data)
         command = [office, f"-env:UserInstallation={(folder / 'profile').as_uri()}", "--headless", "--norestore"]
-        command += ["--convert-to", "pdf", "--outdir", str(folder / "out"), str(source)]
+        command += ["--convert-to", "pdf", "--outdir", str(folder / "out"), *map(str, sources)]
         _run(command, dict.fromkeys(("TMPDIR", "TMP", "TEMP"), str(folder)))
-        converted = folder / "out" / "document.pdf"
-        if not converted.is_file():
-            raise UnreadablePages("LibreOffice could not convert the file.")
-        return converted.read_bytes()
+        return [_if_whole(folder / "out" / f"{source.stem}.pdf") for source in sources]
+
+
+def _if_whole(path: Path) -> bytes | None:
+    data = path.read_bytes() if path.is_file() else b""
+    return data if b"%%EOF" in data[-16:] else None
 
 
 def suffix_of(file_name: str) -> str:
@@ -82,9 +96,8 @@ def _run(command: list[str], environment: dict[str, str]) -> None:
     quiet = subprocess.DEVNULL
     with subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet, env=os.environ | environment) as process:
         try:
-            process.wait(SECONDS)
-        except subprocess.TimeoutExpired:
-            raise UnreadablePages(f"LibreOffice did not finish within {SECONDS} seconds.") from None
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(SECONDS)
         finally:
             if process.poll() is None:  # the program that was started is only a launcher
                 with suppress(psutil.Error):

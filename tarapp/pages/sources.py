@@ -1,12 +1,13 @@
 """What a document's pages are made from, as plain data that a worker process can be sent."""
 
 import io
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from tarapp.pages.base import Pages, UnreadablePages
 from tarapp.pages.layout import Row, TextPages
-from tarapp.pages.office import to_pdf
+from tarapp.pages.office import to_pdf, to_pdfs
 from tarapp.pages.opening import is_pdf, open_pages
 
 
@@ -77,6 +78,14 @@ class OfficeSource:
         if not self.converted.exists():
             self.converted.write_bytes(to_pdf(self.data, self.file_name, self.converted.parent))
         return self.converted.read_bytes()
+
+
+def convert_together(sources: Sequence[OfficeSource]) -> None:
+    """It only saves time. A file that fails here, or follows one that crashes, is tried alone when it is opened."""
+    pdfs = to_pdfs([(source.data, source.file_name) for source in sources], sources[0].converted.parent)
+    for source, pdf in zip(sources, pdfs, strict=True):
+        if pdf:
+            source.converted.write_bytes(pdf)
 
 
 Source = TextSource | FileSource | OfficeSource

@@ -81,3 +81,11 @@ def test_a_missing_office_is_named(tmp_path, monkeypatch):
     monkeypatch.setattr(office, "find_office", lambda: None)
     with pytest.raises(UnreadablePages, match="not installed"):
         office.to_pdf(b"", "letter.doc", tmp_path)
+
+
+@needs_office
+def test_a_damaged_file_among_several_costs_only_itself(tmp_path):
+    files = [(rb"{\rtf1 First}", "a.rtf"), (b"PK\x03\x04" + bytes(range(200)), "b.docx"), (rb"{\rtf1 Last}", "c.rtf")]
+    first, _, last = office.to_pdfs(files, tmp_path)
+    with open_pages(first) as one, open_pages(last) as other:
+        assert (one.text(0).text, other.text(0).text) == ("First", "Last")
