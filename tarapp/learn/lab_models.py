@@ -25,8 +25,8 @@ class Classifier:
     remark: str = ""
 
     def note(self, training: int) -> str:
-        features = f"Words reduced to at most {TOPICS} components" if self.on_topics else self.remark or "All words"
-        return f"{features}; trained on a subsample of {self.most:,}" if training > self.most else features
+        features = f"Up to {TOPICS} themes" if self.on_topics else self.remark or "All words"
+        return f"{features}; a subsample of {self.most:,}" if training > self.most else features
 
 
 # The quickest come first, so that the table starts to fill at once.

@@ -13,6 +13,7 @@ from tarapp.matter.matter import Matter
 
 PRODUCED = "produced"  # a mark for each volume, named by it
 CLAWED_BACK = "clawed-back"  # True
+GONE_OUT = (Treatment.PAGES, Treatment.NATIVE, Treatment.REDACTED)
 
 
 class Volume:
@@ -73,8 +74,7 @@ def next_bates(matter: Matter, prefix: str) -> int:
 
 def produced_mask(matter: Matter, *treatments: Treatment) -> Mask:
     """By default, the documents whose content went out. A slip sheet for a withheld one does not count."""
-    wanted = treatments or (Treatment.PAGES, Treatment.NATIVE, Treatment.REDACTED)
-    found = [volume.where(*wanted) for volume in volumes(matter)]
+    found = [volume.where(*treatments or GONE_OUT) for volume in volumes(matter)]
     return matter.catalogue.mask(np.concatenate([np.zeros(0, np.int64), *found]))
 
 

@@ -21,7 +21,7 @@ from tarapp.matter.bates import CLAWED_BACK, volumes
 from tarapp.matter.matter import Matter
 from tarapp.matter.outgoing import remains_of
 from tarapp.matter.printing import MESSAGES, fields_of
-from tarapp.matter.privilege import counsel_test, screen_entries
+from tarapp.matter.privilege_list import counsel_test, screen_entries
 from tarapp.matter.protection import REDACTION, Protection, redactions_of
 from tarapp.matter.removal import LOG_ENTRY
 from tarapp.output.report import Paragraph, Report, Table, writing
@@ -213,6 +213,12 @@ class _Describer:
         return " and ".join(names) if len(people) <= 2 else f"{', '.join(names)} and {plural(len(people) - 2, 'other')}"
 
 
+def _narrowed(cells: Sequence[str]) -> tuple[str, ...]:
+    """Eleven columns do not fit on a page."""
+    recipients = (f"{name}: {people}" for name, people in zip(COLUMNS[5:8], cells[5:8], strict=True) if people)
+    return *cells[:2], f"{cells[2]}\n{cells[3]}".strip(), cells[4], "\n".join(recipients), *cells[8:]
+
+
 def export_log(matter: Matter, path: Path) -> Job[Log]:
     """An entry keeps the log number that it had when it was first exported."""
     suffix = path.suffix.lower()
@@ -223,9 +229,8 @@ def export_log(matter: Matter, path: Path) -> Job[Log]:
     if suffix == ".pdf":
         totals = f"{log.withheld:,} withheld, {log.redacted:,} redacted. * marks an attorney or a law firm."
         date = f"{datetime.now(matter.time_zone):%Y-%m-%d}"
-        yield from writing(
-            Report("Privilege log", date, [Paragraph(totals), Table(COLUMNS, rows)], landscape=True), path
-        )
+        table = Table((*COLUMNS[:2], "Date and type", "Author", "Recipients", *COLUMNS[-3:]), [*map(_narrowed, rows)])
+        yield from writing(Report("Privilege log", date, [Paragraph(totals), table], landscape=True), path)
     elif suffix == ".xlsx":
         write_xlsx(path, COLUMNS, rows, "Privilege log")
     else:

@@ -67,10 +67,10 @@ class Canvas(Pages):
                 self._scans = pages_of(matter, document)
                 return PagesApart(source.open_flat)
             if isinstance(source, OfficeSource):
-                converted = PagesApart(FileSource(source.pdf()).open_flat)
-                if document.kind is not Kind.SPREADSHEET or _shows_whole_cells(converted, matter.text(self.number)):
-                    return converted
-                converted.close()
+                printed = PagesApart(FileSource(source.pdf()).open_flat)
+                if document.kind is not Kind.SPREADSHEET or _shows_whole_cells(printed, matter.text(self.number)):
+                    return printed
+                printed.close()
         family = matter.documents(matter.catalogue.family(self.number))
         children = [member for member in family if member.parent == document.number]
         names = [(child.key, child.file_name if matter.coding.visible[child.number] else "") for child in children]

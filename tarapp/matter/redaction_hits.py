@@ -70,7 +70,8 @@ def finding_hits(
         for name, value in {"": text, **fields_of(document, zone), "date": ""}.items():
             for start, end in _spans(value, terms, patterns, name == "file_name"):
                 around = value[max(0, start - _CONTEXT // 2) : end + _CONTEXT].split()
-                context = " ".join(around[start > _CONTEXT // 2 and len(around) > 1 :])  # the first may be cut
+                whole = around[start > _CONTEXT // 2 : len(around) - (end + _CONTEXT < len(value))]  # the ends are cut
+                context = " ".join(whole or around)
                 spelled = " ".join(value[start:end].split())
                 found.setdefault(squeezed(spelled), (spelled, FIELD_LABELS.get(name, "Text"), context))
                 times[squeezed(spelled)] += 1

@@ -13,7 +13,7 @@ from tarapp.domain.events import Event, Payload
 from tarapp.domain.items import Source
 from tarapp.domain.jobs import Job, Progress
 from tarapp.matter.backups import Backups
-from tarapp.matter.bates import volumes
+from tarapp.matter.bates import GONE_OUT, volumes
 from tarapp.matter.coding import NOTE, SEQUESTERED
 from tarapp.matter.copies import copies_holding, holders_of
 from tarapp.matter.duplicates import quoting
@@ -125,7 +125,8 @@ def plan_import_purge(matter: Matter, source_id: int) -> Purge:
 
 def _plan(matter: Matter, numbers: list[int]) -> Purge:
     matter.require_whole("Purging")
-    sent = [f"Volume {it.name}: {it.facts['folder']}" for it in volumes(matter) if np.isin(it.numbers, numbers).any()]
+    holding = (it for it in volumes(matter) if np.isin(it.where(*GONE_OUT), numbers).any())
+    sent = [f"Volume {volume.name}: {volume.facts['folder']}" for volume in holding]
     return Purge(numbers, sorted(holders_of(matter, numbers)), [*copies_holding(matter, numbers), *sent])
 
 

@@ -14,8 +14,6 @@ from PySide6.QtGui import (
     QPageSize,
     QPainter,
     QPdfWriter,
-    QTextLayout,
-    QTextOption,
     QTransform,
 )
 from PySide6.QtSvg import QSvgRenderer
@@ -27,6 +25,7 @@ from tarapp.output import chart_svg
 from tarapp.output.chart_svg import COLOURS
 from tarapp.output.report import Block, Bullets, Facts, Heading, Paragraph, Report, Signature, Table, shown
 from tarapp.pages.fonts import font
+from tarapp.pages.layout import wrap
 
 _MARGIN, _PADDING = 72, 6
 _FINE = 10  # dots to a unit of length: Chrome cannot search text that Qt has set in only a few dots
@@ -45,22 +44,7 @@ class _Type:
         return self.metrics.horizontalAdvance(text)
 
     def wrap(self, text: str, width: float) -> list[str]:
-        return [line for part in text.expandtabs(4).splitlines() or [""] for line in self._wrap(part, width)]
-
-    def _wrap(self, text: str, width: float) -> list[str]:
-        if self.width(text) <= width:
-            return [text]
-        option, layout, units = QTextOption(), QTextLayout(text, self.font), text.encode("utf-16-le", "replace")
-        option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
-        layout.setTextOption(option)
-        layout.beginLayout()
-        lines = []
-        while (line := layout.createLine()).isValid():
-            line.setLineWidth(width)
-            start = 2 * line.textStart()  # Qt counts in UTF-16
-            lines.append(units[start : start + 2 * line.textLength()].decode("utf-16-le", "replace").rstrip())
-        layout.endLayout()
-        return lines
+        return list(wrap("\n".join(shown(text).expandtabs(4).splitlines()), self.font, width))
 
     def draw(self, x: float, top: float, text: str, painter: QPainter) -> None:
         painter.setFont(self._large)
@@ -86,10 +70,9 @@ def _draw_chart(area: QRectF, chart: Chart, painter: QPainter) -> None:
 
 def _shares(least: Sequence[float], most: Sequence[float], room: float) -> list[float]:
     """Column widths: narrow ones get all that they want, and the wide ones share what is left."""
-    if sum(most) <= room or sum(least) >= room:
-        wanted = most if sum(most) <= room else least
-        return [width * room / sum(wanted) for width in wanted]
-    cap = room
+    if sum(most) <= room:
+        return [width * room / sum(most) for width in most]
+    cap, least = room, least if sum(least) < room else [0] * len(least)
     while sum(widths := [max(low, min(high, cap)) for low, high in zip(least, most, strict=True)]) > room:
         cap -= 2
     return widths

@@ -49,13 +49,13 @@ class TextPages(Pages):
         self._notice, self._fixed_pitch = notice, fixed_pitch
         lines, face = [], self._font()
         for row in rows:
-            wrapped = _wrap(" ".join(_UNPRINTABLE.sub(" ", row.text).split()), face, WIDTH - 2 * _MARGIN - _LABEL)
+            wrapped = wrap(" ".join(_UNPRINTABLE.sub(" ", row.text).split()), face, WIDTH - 2 * _MARGIN - _LABEL)
             lines += [_Line(line, "" if at else row.label, row.field, _LABEL) for at, line in enumerate(wrapped)]
         if rows:
             lines.append(_Line("", rule=True))
         text = _UNPRINTABLE.sub(" ", text.replace("\r\n", "\n").replace("\r", "\n"))
         text = _BLANK_LINES.sub("\n\n\n", text.expandtabs(8)).strip("\n").rstrip()
-        lines += map(_Line, _wrap(text, face, WIDTH - 2 * _MARGIN))
+        lines += map(_Line, wrap(text, face, WIDTH - 2 * _MARGIN))
         self._pages = [lines[at : at + _LINES] for at in range(0, len(lines) or 1, _LINES)]
 
     def _font(self) -> QFont:
@@ -130,7 +130,7 @@ class TextPages(Pages):
         pass
 
 
-def _wrap(text: str, face: QFont, width: int) -> Iterator[str]:
+def wrap(text: str, face: QFont, width: float) -> Iterator[str]:
     metrics, option = QFontMetricsF(face), QTextOption()
     option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
     for paragraph in map(str.rstrip, text.split("\n")):

@@ -9,7 +9,7 @@ from window_validate import end_review, prepare
 from tarapp.domain.calls import How
 from tarapp.domain.jobs import finish
 from tarapp.matter.coding import PRIVILEGED
-from tarapp.matter.privilege import add_entries, entries_in
+from tarapp.matter.privilege_list import add_entries, entries_in
 from tarapp.matter.production_checks import checking, decide
 from tarapp.matter.production_plan import planning
 
@@ -58,8 +58,5 @@ def run(bench):
     tabs.removal.sequester(number)
     time("sequester", bench.dialog.yes.click)
     bench.time("plan a purge", partial(tabs.removal.purge, number))
-    for job in session.tasks.jobs:
-        job.cancel()
-    bench.until(lambda: not session.tasks.jobs)
     bench.dialog.findChild(QCheckBox).setChecked(True)
     time("purge", bench.dialog.yes.click)

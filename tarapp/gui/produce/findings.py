@@ -47,6 +47,10 @@ class FindingsPanel(QWidget):
         self.setLayout(column(self.verdict, self._details, self._filler, grow=self._details))
         self._filler.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
 
+    def clear(self) -> None:
+        self.show_findings(())
+        self.outdate()
+
     def outdate(self) -> None:
         """The list stays, to work through."""
         self.verdict.setText("Things have changed since this check. Run it again." if self._groups else _BEFORE)
@@ -105,7 +109,7 @@ class FindingsPanel(QWidget):
         selected = [self._group[at] for at in self.table.selected()]
         choices = [selected, self._group] if 0 < len(selected) < len(self._group) else [self._group]
         which, reason = QComboBox(), QLineEdit()
-        which.addItems([f"The {len(selected):,} selected", f"All {len(self._group):,} in this list"][-len(choices) :])
+        which.addItems([f"The {len(selected):,} selected", "All in this list"][-len(choices) :])
 
         def record() -> None:
             if not reason.text().strip():

@@ -16,7 +16,7 @@ from tarapp.gui.widgets import button, label, row
 from tarapp.matter.bates import PRODUCED
 from tarapp.matter.coding import CALL
 from tarapp.matter.matter import TIME_ZONE
-from tarapp.matter.privilege import SCREEN
+from tarapp.matter.privilege_list import SCREEN
 from tarapp.matter.privilege_log import BASES, COLUMNS, FILE_KINDS, Log, edit_entries, export_log, privilege_log
 from tarapp.matter.protection import PROTECTING
 from tarapp.matter.removal import LOG_ENTRY
@@ -31,12 +31,10 @@ class LogPage(View):
         super().__init__(session)
         self._log = Log((), 0, 0, ())
         headings = [COLUMNS[at].replace("Bates or control number", "Document") for at in _SHOWN]
-        self.table = Rows("Privilege log", headings, (13, 15, 12, 0, 0, 0, 23, 13))
+        self.table = Rows("Privilege log", headings, (13, 15, 12, 17, 17, 0, 22, 13))
         self.table.activated.connect(self.edit)
         self.totals = label("", "secondary", wrap=True)
-        self.faults = Rows(
-            "To settle before the log goes out", ("Document", "To settle before the log goes out"), (15, 0)
-        )
+        self.faults = Rows("To settle before the log goes out", ("Entry", "To settle before the log goes out"), (15, 0))
         self.faults.setMaximumHeight(150)
         self.faults.activated.connect(lambda index: self._point_at(self._log.discrepancies[index.row()][0]))
         self.faults.hide()
@@ -53,7 +51,8 @@ class LogPage(View):
     def _show(self, log: Log) -> None:
         self._log = log
         self.table.fill_lazily(len(log.lines), lambda some: [[it.cells[at] for at in _SHOWN] for it in log.lines[some]])
-        self.faults.fill([(control_number(number), fault) for number, fault in log.discrepancies])
+        names = {line.number: line.cells[0] for line in log.lines}
+        self.faults.fill([(names.get(number) or control_number(number), fault) for number, fault in log.discrepancies])
         self.faults.setVisible(bool(log.discrepancies))
         verdict = (
             f"{plural(len(log.discrepancies), 'point')} to settle, below."
@@ -88,7 +87,7 @@ class LogPage(View):
             for cells in ({it.description for it in lines}, {it.basis for it in lines})
         ]
         description, basis = QLineEdit(before[0]), suggesting("Basis", BASES)
-        description.setMinimumWidth(520)
+        description.setMinimumWidth(820)
         basis.setEditText(before[1])
 
         def save() -> None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from datetime import datetime
 from functools import partial
 
 import numpy as np
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QComboBox, QFrame, QLineEdit, QVBoxLayout, QWidget
 
 from tarapp.domain.arrays import Mask
 from tarapp.domain.errors import TarappError
+from tarapp.domain.events import Event
 from tarapp.domain.redactions import REASONS
 from tarapp.gui.long_table import LongTable
 from tarapp.gui.session import Session
@@ -18,6 +20,10 @@ from tarapp.matter.matter import Matter
 from tarapp.matter.searching import find
 
 LEGENDS = ("", "CONFIDENTIAL", "HIGHLY CONFIDENTIAL", "HIGHLY CONFIDENTIAL – ATTORNEYS’ EYES ONLY")
+
+
+def day_of(matter: Matter, event: Event) -> str:
+    return f"{datetime.fromisoformat(event.time).astimezone(matter.time_zone):%Y-%m-%d}"
 
 
 def section(title: str, advice: str, *items: Item, grow: Item = None) -> QFrame:
@@ -86,6 +92,7 @@ class DocumentPicker(QWidget):
         self.way.addItems(["Control or Bates numbers", "All that a search finds"])
         self.text.setAccessibleName("Documents")
         self.text.setMinimumWidth(240)
+        self.text.setFocus()
         self.setLayout(row(self.way, self.text, grow=self.text))
 
     def finder(self, matter: Matter) -> Callable[[], list[int]]:

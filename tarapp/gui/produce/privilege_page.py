@@ -14,17 +14,8 @@ from tarapp.gui.view import View
 from tarapp.gui.widgets import button, label, row
 from tarapp.matter.coding import CALL, PRIVILEGED, SEQUESTERED
 from tarapp.matter.matter import DOCUMENTS
-from tarapp.matter.privilege import (
-    SCREEN,
-    Entry,
-    PrivilegeQueue,
-    Role,
-    Screen,
-    add_entries,
-    entries_in,
-    remove_entry,
-    suspects,
-)
+from tarapp.matter.privilege import PrivilegeQueue, suspects
+from tarapp.matter.privilege_list import SCREEN, Entry, Role, Screen, add_entries, entries_in, remove_entry
 
 _FIGURES = ("Waiting in the queue", "Pointed to by the list", "Resemble privileged ones", "Coded privileged", "Cleared")
 
@@ -93,6 +84,8 @@ class PrivilegePage(View):
         Dialog(self, "Add to the privilege list", advice, text, form(("Kind", kind)), verb="Add", action=save).open()
 
     def remove(self) -> None:
+        if not self.table.selected():
+            self.session.say("Select one or more names first.")
         for at in self.table.selected():
             self.session.tasks.write(partial(remove_entry, self.matter, self._entries[at].text))
 

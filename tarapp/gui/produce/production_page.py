@@ -26,7 +26,7 @@ from tarapp.matter.bates import PRODUCED, volumes
 from tarapp.matter.coding import CALL, CULLED, TAG
 from tarapp.matter.field_profiles import PROFILE, profile_named, profiles
 from tarapp.matter.marking import ISSUE_TAG, tag_names
-from tarapp.matter.privilege import SCREEN, screen_entries
+from tarapp.matter.privilege_list import SCREEN, screen_entries
 from tarapp.matter.production import produce
 from tarapp.matter.production_checks import Finding, Stopped, checking
 from tarapp.matter.production_plan import Choice, Plan, Specification, planning
@@ -164,7 +164,7 @@ class ProductionPage(View):
             f"{plan.volume} starts at {plan.numbering(plan.first)}." if self.prefix.text() else "Give a Bates prefix."
         )
         said = [first if going.any() else "No document that is still to be produced meets these conditions."]
-        said += [f"Earlier volumes hold {plural(plan.before)} more."] * bool(plan.before)
+        said += [f"Left out, as produced before: {plural(plan.before)}."] * bool(plan.before)
         if not screen_entries(self.matter):
             said.append("The privilege list is empty, so no attorney’s name is looked for.")
         if not find_office():
@@ -211,8 +211,11 @@ class ProductionPage(View):
 
     def _done(self, made: Delivery) -> None:
         self._options = replace(self._options, start=None, volume="")
+        self.findings.clear()
+        slips = f" and {plural(made.withheld, 'slip sheet')}" * bool(made.withheld)
+        held = f"{plural(made.documents - made.withheld)}{slips}, on {plural(made.pages, 'page')}"
         lines = [
-            f"{made.first_bates} to {made.last_bates}: {plural(made.documents)}, {plural(made.pages, 'page')}.",
+            f"{made.first_bates} to {made.last_bates}: {held}.",
             f"{made.redacted:,} redacted, {made.withheld + made.left_out:,} withheld, {made.natives:,} with natives.",
             "It was read back from the disk, and no leak, gap or missing file was found.",
             str(made.folder),

@@ -3,13 +3,15 @@
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit
 
 from tarapp.domain.counting import plural
 from tarapp.domain.documents import control_number
 from tarapp.domain.errors import TarappError
+from tarapp.domain.jobs import Job, Progress
 from tarapp.gui.dialogs import Dialog, form
-from tarapp.gui.produce.parts import DocumentPicker, Rows, page, section
+from tarapp.gui.produce.parts import DocumentPicker, Rows, day_of, page, section
 from tarapp.gui.session import Session
 from tarapp.gui.view import View
 from tarapp.gui.widgets import button, label, row
@@ -68,17 +70,29 @@ def _confirm(session: Session, planning: Callable[[], removal.Purge]) -> None:
         def erase() -> None:
             if not sure.isChecked():
                 raise TarappError("Tick the box to confirm.")
-            if session.tasks.jobs:  # it could write back what is erased
-                raise TarappError(f"Wait until this ends, or cancel it: {session.tasks.jobs[0].title}.")
-            job = removal.purge(session.matter, plan, reason.text())
-            session.tasks.run("Purging", job, lambda _: session.say(f"Purged {plural(len(plan.numbers))}."))
+            when_alone(removal.purge(session.matter, plan, reason.text()))
 
-        said = label("\n\n".join(plan.warnings[:10]), wrap=True)
+        def when_alone(job: Job[None]) -> None:
+            """Other work could write back what is erased."""
+            for running in session.tasks.jobs:
+                running.cancel()
+            if session.tasks.jobs:
+                session.say("Stopping other work, to purge…")
+                session.tasks.jobs[0].ended.connect(lambda: when_alone(job), Qt.ConnectionType.DirectConnection)
+            else:
+                session.tasks.run("Purging", job, lambda _: session.say(f"Purged {plural(len(plan.numbers))}."))
+
+        others = [f"It cancels the work that is under way: {job.title}." for job in session.tasks.jobs]
+        said = label("\n\n".join([*plan.warnings[:10], *others]), wrap=True)
         Dialog(
             session.window, "Erase for good?", said, form(("Reason", reason)), sure, verb="Erase", action=erase
         ).open()
 
-    session.tasks.fetch(_confirm, planning, ask)
+    def finding() -> Job[removal.Purge]:
+        yield Progress("Finding what would be erased")
+        return planning()
+
+    session.tasks.run("Planning the purge", finding(), ask)
 
 
 class RemovalPage(View):
@@ -117,16 +131,19 @@ class RemovalPage(View):
 
     def refresh(self) -> None:
         hidden = self._hidden = removal.sequestered(self.matter).tolist()
-        register = self.matter.coding.register(SEQUESTERED)
+        matter, register = self.matter, self.matter.coding.register(SEQUESTERED)
 
         def described(number: int) -> tuple[str, ...]:
             mark = register.history(number)[-1]
-            return control_number(number), mark.time[:10], mark.reviewer, mark.payload.get("reason", "")
+            return control_number(number), day_of(self.matter, mark), mark.reviewer, mark.payload.get("reason", "")
 
         self.hidden.fill_lazily(len(hidden), lambda some: list(map(described, hidden[some])))
         stones = self.matter.ledger.of_kind(removal.PURGED)
         self.purges.fill(
-            [(it.time[:10], it.reviewer, len(it.payload["documents"]), it.payload["reason"]) for it in stones]
+            [
+                (day_of(self.matter, it), it.reviewer, len(it.payload["documents"]), it.payload["reason"])
+                for it in stones
+            ]
         )
 
     def _selected(self) -> list[int]:

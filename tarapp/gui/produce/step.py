@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from tarapp.gui.session import Session
 from tarapp.gui.view import View
-from tarapp.gui.widgets import column, label
+from tarapp.gui.widgets import column
 from tarapp.matter.privilege import PrivilegeQueue
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ class ProduceStep(View):
 
     def __init__(self, session: Session):
         super().__init__(session)
-        self._column = column(label("Produce", "title"), margin=16)
+        self._column = column(margin=12)
         self.setLayout(self._column)
         session.queues.append(PrivilegeQueue)
         self._entry("Privilege", _KEYS + "S", lambda tabs: tabs.go(tabs.privilege))

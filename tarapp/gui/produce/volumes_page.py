@@ -10,7 +10,7 @@ from tarapp.domain.documents import control_number
 from tarapp.domain.jobs import Job
 from tarapp.domain.productions import Treatment
 from tarapp.gui.dialogs import Dialog, choose_folder, form, inform
-from tarapp.gui.produce.parts import DocumentPicker, Rows, page, section
+from tarapp.gui.produce.parts import DocumentPicker, Rows, day_of, page, section
 from tarapp.gui.session import Session
 from tarapp.gui.view import View
 from tarapp.gui.widgets import EmptyState, Slot, button, holder, label, row
@@ -63,7 +63,12 @@ class VolumesPage(View):
         made, clawed = volumes(self.matter), self.matter.coding.register(CLAWED_BACK).marked.nonzero()[0].tolist()
         rows: list[tuple[object, ...]] = [
             (
-                *(it.name, it.event.time[:10], f"{it.numbering(it.first)}–{it.numbering(it.last)}", len(it.numbers)),
+                *(
+                    it.name,
+                    day_of(self.matter, it.event),
+                    f"{it.numbering(it.first)}–{it.numbering(it.last)}",
+                    len(it.numbers),
+                ),
                 *(len(it.where(Treatment.REDACTED)), len(it.where(Treatment.WITHHELD))),
                 *(it.format.upper(), it.facts["folder"]),
             )
@@ -135,8 +140,15 @@ class VolumesPage(View):
             for said, group in groups.items()
             if group
         ]
-        inform(self.session.window, "Clawed back", "\n\n".join([*lines, f"Send the other side {made.folder}"]))
+        inform(
+            self.session.window,
+            "Clawed back",
+            "\n\n".join([*lines, f"Send the other side this folder:\n{made.folder}"]),
+        )
 
     def lift(self) -> None:
         if numbers := [self._clawed[at] for at in self.clawed.selected()]:
-            self.session.tasks.write(partial(lift, self.matter, numbers))
+            said = "The clawback is lifted. What is still coded privileged stays withheld."
+            self.session.tasks.write(partial(lift, self.matter, numbers), lambda _: self.session.say(said))
+        else:
+            self.session.say("Select one or more clawed-back documents first.")

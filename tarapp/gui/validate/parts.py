@@ -13,6 +13,14 @@ from tarapp.gui.widgets import Table, label
 from tarapp.output.report import shown
 
 _STEPS = 1000
+_MEANINGS = {
+    "Recall": "Of all responsive documents, the share that is selected or found",
+    "Precision": "Of the selected documents, the share that is responsive",
+    "F1": "One figure between recall and precision, nearer to the lower",
+    "Accuracy": "Of all documents, the share on the right side of the line",
+    "Elusion": "Of the documents left behind, the share that is responsive",
+    "First and blind calls": "Kappa is 1 for full agreement, and 0 for what chance would give",
+}
 
 
 class Note(QLabel):
@@ -57,7 +65,8 @@ class Facts(QWidget):
                 delete(old)
             self.values = {name: selectable() for name in given}
             for at, (name, value) in enumerate(self.values.items()):
-                self._grid.addWidget(label(name, "secondary"), at, 0, Qt.AlignmentFlag.AlignTop)
+                self._grid.addWidget(term := label(name, "secondary"), at, 0, Qt.AlignmentFlag.AlignTop)
+                term.setToolTip(_MEANINGS.get(name, ""))
                 self._grid.addWidget(value, at, 1)
         for name, fact in given.items():
             self.values[name].setText(shown(fact))

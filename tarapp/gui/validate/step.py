@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QStackedWidget, QTabBar
 
 from tarapp.gui.session import Session
 from tarapp.gui.validate import papers
+from tarapp.gui.validate.calculator import Calculator
 from tarapp.gui.validate.calibration_page import CalibrationPage
 from tarapp.gui.validate.certificate_page import CertificatePage
 from tarapp.gui.validate.cutoff_page import CutoffPage
@@ -55,6 +56,7 @@ class ValidateStep(View):
             ("Planner", "L", partial(self._go, "Planner")),
             ("Write the protocol…", "P", protocol),
             ("Write the validation report…", "R", report),
+            ("Check a sample's figures…", "F", lambda: Calculator(session.window).open()),
             ("Check an audit file…", "K", partial(papers.check_audit, session)),
         ]
         for text, key, slot in entries:

@@ -140,7 +140,7 @@ class Finding:
         claims = {"certificate": f"{met}; {proof['found']:,} found, {proof['hits']:,} of {proof['draws']:,} draws"}
         for sample in self.figures["samples"]:
             measures = (f"{name.replace('_', ' ')} {Interval(**one)}" for name, one in sample["measures"].items())
-            claims[sample["name"]] = "; ".join([f"{sample['kind']}, {sample['state']}", *measures])
+            claims[sample["name"]] = "; ".join([f"{Purpose(sample['kind']).label}, {sample['state']}", *measures])
         return claims | {one["name"]: f"recall {Interval(**one['recall'])}" for one in self.figures["measurements"]}
 
 

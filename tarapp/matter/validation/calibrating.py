@@ -32,8 +32,8 @@ class Diagram:
         if not (found := self.found):
             return "No scored document has been coded this way yet."
         return (
-            f"{found.count:,} documents. Brier score {found.brier:.3f}, against {found.baseline:.3f} for always "
-            f"guessing the overall rate; calibration error (ECE) {found.ece:.3f}."
+            f"Over {found.count:,} documents, a score is {found.ece * 100:.1f} points from the responsive share (ECE). "
+            f"Brier score {found.brier:.3f}, against {found.baseline:.3f} for always guessing; lower is better."
         )
 
     @property

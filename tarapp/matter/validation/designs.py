@@ -9,17 +9,11 @@ from tarapp.matter.validation.population import Population, count
 from tarapp.matter.validation.samples import Purpose
 from tarapp.matter.validation.subjects import Subject
 from tarapp.search.groups import Groups
+from tarapp.stats.intervals import size_for_margin
 
-USUAL_SIZES = {
-    Purpose.RICHNESS: 385,
-    Purpose.CONTROL: 2399,
-    Purpose.ELUSION: 385,
-    Purpose.PRECISION: 385,
+USUAL_SIZES = {purpose: 200 if purpose.is_audit else size_for_margin(0.05) for purpose in Purpose} | {
+    Purpose.CONTROL: size_for_margin(0.02, 2_000_000),  # the customary 2,399
     Purpose.BLIND: 3000,
-    Purpose.LIKELY: 200,
-    Purpose.UNLIKELY: 200,
-    Purpose.DECILES: 200,
-    Purpose.DUPLICATES: 200,
 }
 EXPLANATIONS = {
     Purpose.RICHNESS: "How much of the collection is responsive? Kept out of training, it is also a control set.",

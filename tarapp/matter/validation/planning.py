@@ -112,7 +112,7 @@ def plan_sample(matter: Matter, purpose: Purpose, size: int | None = None, richn
             said = _control_option(size, richness, goal.target, goal.alpha)
         else:
             each = max(1, size // 10) if purpose is Purpose.DECILES else size
-            widest = proportion(each // 2, each, most, goal.alpha)
+            widest = proportion(each // 2, each, None if purpose.is_audit else most, goal.alpha)
             enough = not (purpose is Purpose.RICHNESS and richness is not None and size * richness < 3 and size < most)
             margin = percent_up((widest.high - widest.low) / 2)[:-1]
             said = (
@@ -121,7 +121,8 @@ def plan_sample(matter: Matter, purpose: Purpose, size: int | None = None, richn
             )
         return Option(size, pace.hours(size), *said)
 
-    options = [option(size) for size in sorted({chosen, *(min(size, most) for size in _SIZES)})]
+    usual = (size if size < 0.9 * most else most for size in _SIZES[: 4 if purpose.is_audit else None])
+    options = [option(size) for size in sorted({chosen, *usual})]
     basis = f"Hours are at {pace}." + (
         f" Richness is {percent(richness, 2)}, {source}." if richness is not None else ""
     )
@@ -204,15 +205,15 @@ class Spending:
         return [
             ("Each further responsive document", self.next_find),
             (
-                "Read so far, samples included",
-                f"{self.read:,} documents: {pace.hours(self.read):,} hours, costing {self.read * price:,.2f}",
+                "So far, with second looks",
+                f"{self.read:,} readings: {pace.hours(self.read):,} hours, costing {self.read * price:,.2f}",
             ),
             ("Responsive documents missed", f"{self.missed[0]:,} to {self.missed[1]:,}, {self.missed_source}"),
             ("Not responsive, but to be produced", f"About {self.over:,}"),
             ("Total cost at your prices", f"{self.total[0]:,.2f} to {self.total[1]:,.2f}"),
             (
                 "Saved against reading everything",
-                f"{saved:,} documents: {pace.hours(saved):,} hours, worth {self.saved:,.2f}",
+                f"{saved:,} readings: {pace.hours(saved):,} hours, worth {self.saved:,.2f}",
             ),
             ("Pace", str(pace)),
         ]

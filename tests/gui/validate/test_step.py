@@ -119,3 +119,14 @@ def test_the_cutoff_moves_the_figures_and_warns_of_junk(user, qtbot, fifths):
     planner.read.setValue(3)
     read = int((~fifths.coding.unread).sum()) - 1
     qtbot.waitUntil(lambda: any(value.text().endswith(f"{3 * read}.00") for value in planner.facts.values.values()))
+
+
+def test_the_calculator_gives_what_the_command_does(user, matter):
+    user.open(matter, "Validate")
+    user.choose("Check a sample's figures")
+    dialog = user.dialog()
+    for box, count in ((dialog.sample, 500), (dialog.hits, 50), (dialog.pile, 8000), (dialog.found, 1200)):
+        box.setValue(count)
+    assert dialog.answers.values["Recall"].text() == "60.0% (53.8% to 66.5%)"
+    dialog.pile.setValue(100)
+    assert "cannot be drawn" in dialog.answers.values["Responsive share"].text()

@@ -11,7 +11,8 @@ from tarapp.domain.redactions import Redaction
 from tarapp.matter import redaction
 from tarapp.matter.coding import CALL, PRIVILEGED
 from tarapp.matter.marking import code_in_bulk, set_privileged, undo
-from tarapp.matter.privilege import PrivilegeLearner, PrivilegeQueue, Role, add_entries, entries_in, suspects
+from tarapp.matter.privilege import PrivilegeLearner, PrivilegeQueue, suspects
+from tarapp.matter.privilege_list import Role, add_entries, entries_in
 from tarapp.matter.privilege_log import edit_entries, export_log, privilege_log
 from tarapp.matter.production_checks import DECISION, Concern, Stopped
 from tarapp.matter.production_plan import Choice
