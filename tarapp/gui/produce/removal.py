@@ -131,7 +131,7 @@ class RemovalPage(View):
 
     def refresh(self) -> None:
         hidden = self._hidden = removal.sequestered(self.matter).tolist()
-        matter, register = self.matter, self.matter.coding.register(SEQUESTERED)
+        register = self.matter.coding.register(SEQUESTERED)
 
         def described(number: int) -> tuple[str, ...]:
             mark = register.history(number)[-1]
