@@ -23,7 +23,7 @@ from tarapp.loadfile.layout import Layout, find_layouts, is_load_file
 from tarapp.matter.collecting import SOURCES
 from tarapp.matter.intake import Intake
 from tarapp.matter.matter import SUFFIX, Matter
-from tarapp.matter.removal import finish_purges
+from tarapp.matter.removal import PURGED, finish_purges
 from tarapp.matter.revising import overlay, unlock
 from tarapp.store.documents import with_source_ids
 from tarapp.store.intake import in_bulk
@@ -154,6 +154,8 @@ def _intake(matter: Matter, passwords: Sequence[str], custodian: str | None = No
         matter.remember(_PASSWORDS, list(dict.fromkeys([*known_passwords(matter), *filter(None, passwords)])))
         with Workers(seconds=limits.SECONDS, memory=limits.MEMORY) as workers, in_bulk(matter.store):
             intake = Intake(matter, workers, known_passwords(matter), custodian)
+            # A matter rebuilt from a backup takes in what was purged, and erases it again only at the end.
+            intake.offers_early = not matter.ledger.of_kind(PURGED)
             try:
                 yield intake
             except GeneratorExit:

@@ -41,6 +41,7 @@ class Intake:
         self.custodian = custodian  # as it was given
         self._seen = load_seen(matter.store, custodian)
         self.doing = "Importing"
+        self.offers_early = True  # documents join the review before the import ends
         self._matter, self._workers, self._passwords = matter, workers, passwords
         self._batch: list[Arrival] = []
         self._batch_bytes, self._size_at_start = 0, matter.catalogue.size
@@ -180,7 +181,8 @@ class Intake:
 
     def _offer_for_review(self) -> None:
         """Only each time that the matter has grown fourfold, since the model is then built afresh."""
-        if self._size_at_start + self.counts[Disposition.DOCUMENT] > _GROWTH * self._matter.catalogue.size:
+        size = self._size_at_start + self.counts[Disposition.DOCUMENT]
+        if self.offers_early and size > _GROWTH * self._matter.catalogue.size:
             self._matter.documents_changed()
 
 

@@ -88,6 +88,23 @@ def test_a_cancelled_import_ends_as_an_undisturbed_one(matter, drive, tmp_path, 
     assert (documents(matter), account(matter).whole.totals) == expected
 
 
+@pytest.mark.parametrize("purged", [False, True])
+def test_documents_join_the_review_during_an_import_unless_some_were_purged(matter, write_mail, monkeypatch, purged):
+    monkeypatch.setattr(intake, "_BATCH_ENTRIES", 5)
+    if purged:
+        matter.ledger.append(removal.PURGED, {"documents": [], "holders": [], "reason": "", "erased": []})
+    job = import_sources(matter, [write_mail([f"Note {at}" for at in range(8)])])
+    assert max(matter.coding.visible.sum() for _ in job) == (0 if purged else 5)
+    assert matter.coding.visible.sum() == 8
+
+
+def test_only_a_call_makes_long_jobs_give_way(matter, add_mail):
+    add_mail(matter, ["A note"])
+    assert not matter.store.someone_is_coding
+    code_in_bulk(matter, [1], Call.RESPONSIVE)
+    assert matter.store.someone_is_coding
+
+
 def test_an_attachment_that_crashes_its_reader_is_the_only_problem(matter, add_mail, monkeypatch):
     from tarapp.ingest import families
 

@@ -17,11 +17,12 @@ from tarapp.matter.importing import import_sources
 from tarapp.matter.learning import Learner
 from tarapp.matter.marking import code_in_bulk
 from tarapp.matter.matter import TIME_ZONE, Matter
+from tarapp.matter.review import Review
 from tarapp.matter.saved_searches import delete_search, save_search, saved_searches
 from tarapp.matter.searching import Finder, find
 from tarapp.matter.term_export import export_terms
 from tarapp.matter.terms import term_report
-from tarapp.store import index
+from tarapp.store import contents, index
 from tarapp.store.index import Lookup, remove_from_index
 
 
@@ -169,8 +170,15 @@ def test_closing_a_job_interrupts_the_index(case):
     assert len(Lookup(case.store).places(["gas"], Zone.BODY, case.coding.visible)) == 2
 
 
+@pytest.mark.parametrize("query", ["score>0.5", "gas AND call:responsive", "is:read", "NOT privileged:yes"])
+def test_a_blind_reviewer_cannot_search_by_score_or_coding(case, query):
+    case.part(Review).queue.blind = True
+    with pytest.raises(QueryError, match="hidden"):
+        find(case, query)
+
+
 def test_a_long_answer_from_the_index_is_read_in_pieces(case, monkeypatch):
-    monkeypatch.setattr(index, "_CHARACTERS_AT_ONCE", 1)
+    monkeypatch.setattr(contents, "_CHARACTERS_AT_ONCE", 1)
     assert found(case, "from:example") == [4, 5]
     assert found(case, "to PRE/1 be") == [5]
 
