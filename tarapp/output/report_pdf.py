@@ -31,6 +31,7 @@ _MARGIN, _PADDING = 72, 6
 _FINE = 10  # dots to a unit of length: Chrome cannot search text that Qt has set in only a few dots
 _DOTS = QTransform.fromScale(_FINE, _FINE)
 _MEASURED_ROWS = 400
+_MANY_COLUMNS = 8  # from here on, a heading wraps rather than widen its column
 _ROW, _KEPT_WHOLE = 25, 8  # a table of few rows is not split
 _LONGEST_UNBROKEN = 130  # a longer word may be split to make a table fit
 
@@ -168,8 +169,9 @@ class _Pages:
         least, most, numeric = [], [], table.numeric
         measured = [*table.rows[:: len(table.rows) // _MEASURED_ROWS + 1], *table.rows[-1:]]
         for at, name in enumerate(table.columns):
-            texts = {name, *(shown(row[at])[:200] for row in measured)}
-            word = max(map(self.strong_cell.width, {"0", *(word for text in texts for word in text.split())}))
+            texts = {"0", *(line for row in measured for line in shown(row[at])[:200].splitlines())}
+            word = max(map(self.strong_cell.width, {word for text in (name, *texts) for word in text.split()}))
+            texts |= {name} if len(table.columns) < _MANY_COLUMNS else set()
             least.append(min(word, _LONGEST_UNBROKEN) + 2 * _PADDING + 1)
             most.append(max(least[-1], max(map(self.strong_cell.width, texts)) + 2 * _PADDING + 1))
         widths = _shares(least, most, self.room)

@@ -55,4 +55,5 @@ def ask_to_play(session: Session) -> None:
         ("Answers", row(source, browse, grow=source)), ("Topic", topics), ("Request", request), ("Keywords", keywords)
     )
     dialog = Dialog(window, "Play this matter as a demo", label(advice, wrap=True), fields, verb="Play", action=begin)
+    dialog.setMinimumWidth(760)
     dialog.open()

@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShortcut
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QLineEdit, QMenu, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QLineEdit, QMenu, QVBoxLayout
 
 from tarapp.domain.errors import TarappError
 from tarapp.domain.jobs import Job, Progress
@@ -27,8 +27,8 @@ from tarapp.matter.redaction_hits import finding_hits, redacting_hits
 class RedactionEditor(QDialog):
     """Each change is saved at once. It is kept between documents, so that a late page has somewhere to land."""
 
-    def __init__(self, session: Session, parent: QWidget):
-        super().__init__(parent)
+    def __init__(self, session: Session):
+        super().__init__(session.window)
         self.session, self.matter = session, session.matter
         self.number = 0
         self._now = Redactions()
@@ -57,6 +57,7 @@ class RedactionEditor(QDialog):
             QShortcut(keys, self, slot)
         session.changed.connect(lambda _: self._show() if self.isVisible() else None)
         session.closing.connect(self.hide)
+        session.destroyed.connect(self.deleteLater)
 
     def _side(self) -> QVBoxLayout:
         self.tool, self.reason, self.term = (

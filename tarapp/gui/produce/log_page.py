@@ -33,7 +33,7 @@ class LogPage(View):
         headings = [COLUMNS[at].replace("Bates or control number", "Document") for at in _SHOWN]
         self.table = Rows("Privilege log", headings, (13, 15, 12, 17, 17, 0, 22, 13))
         self.table.activated.connect(self.edit)
-        self.totals = label("", "secondary", wrap=True)
+        self.totals = label("Filling in the log…", "secondary", wrap=True)
         self.faults = Rows("To settle before the log goes out", ("Entry", "To settle before the log goes out"), (15, 0))
         self.faults.setMaximumHeight(150)
         self.faults.activated.connect(lambda index: self._point_at(self._log.discrepancies[index.row()][0]))
@@ -87,7 +87,6 @@ class LogPage(View):
             for cells in ({it.description for it in lines}, {it.basis for it in lines})
         ]
         description, basis = QLineEdit(before[0]), suggesting("Basis", BASES)
-        description.setMinimumWidth(820)
         basis.setEditText(before[1])
 
         def save() -> None:
@@ -97,9 +96,10 @@ class LogPage(View):
 
         advice = label("The other side reads this. Say what it concerns without giving away the advice.", "secondary")
         title = lines[0].cells[0] if len(lines) == 1 else f"{len(lines):,} entries"
-        Dialog(
-            self, title, advice, form(("Description", description), ("Basis", basis)), verb="Save", action=save
-        ).open()
+        fields = form(("Description", description), ("Basis", basis))
+        dialog = Dialog(self, title, advice, fields, verb="Save", action=save)
+        dialog.setMinimumWidth(900)
+        dialog.open()
 
     def save(self) -> None:
         def saved(path: Path, log: Log) -> None:

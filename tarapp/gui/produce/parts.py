@@ -6,6 +6,7 @@ from datetime import datetime
 from functools import partial
 
 import numpy as np
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QFrame, QLineEdit, QVBoxLayout, QWidget
 
 from tarapp.domain.arrays import Mask
@@ -72,7 +73,7 @@ class Figure(QWidget):
     def __init__(self, session: Session, name: str):
         super().__init__()
         self._documents: Mask = np.zeros(session.matter.catalogue.size, bool)
-        self.count = label("–", "figure")
+        self.count = label("…", "figure")
         link = button(name, lambda: session.list_documents(name, self._documents), role="link")
         self.count.setIndent(3)
         self.setLayout(column(self.count, row(link, None), spacing=0))
@@ -92,8 +93,10 @@ class DocumentPicker(QWidget):
         self.way.addItems(["Control or Bates numbers", "All that a search finds"])
         self.text.setAccessibleName("Documents")
         self.text.setMinimumWidth(240)
-        self.text.setFocus()
         self.setLayout(row(self.way, self.text, grow=self.text))
+
+    def showEvent(self, _: QShowEvent) -> None:
+        self.text.setFocus()
 
     def finder(self, matter: Matter) -> Callable[[], list[int]]:
         """To call off the window's thread."""

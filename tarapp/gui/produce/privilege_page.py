@@ -2,11 +2,10 @@
 
 from functools import partial
 
-import numpy as np
 from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QComboBox, QPlainTextEdit
 
-from tarapp.domain.arrays import Mask
+from tarapp.domain.arrays import Mask, Numbers
 from tarapp.gui.dialogs import Dialog, form
 from tarapp.gui.produce.parts import Figure, Rows, page, section
 from tarapp.gui.session import Session
@@ -15,7 +14,16 @@ from tarapp.gui.widgets import button, label, row
 from tarapp.matter.coding import CALL, PRIVILEGED, SEQUESTERED
 from tarapp.matter.matter import DOCUMENTS
 from tarapp.matter.privilege import PrivilegeQueue, suspects
-from tarapp.matter.privilege_list import SCREEN, Entry, Role, Screen, add_entries, entries_in, remove_entry
+from tarapp.matter.privilege_list import (
+    SCREEN,
+    Entry,
+    Role,
+    Screen,
+    add_entries,
+    entries_in,
+    remove_entry,
+    screen_entries,
+)
 
 _FIGURES = ("Waiting in the queue", "Pointed to by the list", "Resemble privileged ones", "Coded privileged", "Cleared")
 
@@ -25,7 +33,7 @@ class PrivilegePage(View):
 
     def __init__(self, session: Session):
         super().__init__(session)
-        self._entries: list[Entry] = []
+        self._entries: list[tuple[Entry, Numbers]] = []
         self.figures = [Figure(session, name) for name in _FIGURES]
         self.table = Rows("Privilege list", ("Name", "Kind", "Documents"), (0, 14, 14))
         self.table.activated.connect(self._list)
@@ -49,21 +57,28 @@ class PrivilegePage(View):
         self.setLayout(page(queue, names, grow=names))
 
     def refresh(self) -> None:
+        """The list is shown apart from the figures, which may have to wait for the model."""
+        self.session.tasks.fetch(self.table, self._hits, self._show_list)
         self.session.tasks.fetch(self, self._load, self._show)
 
-    def _load(self) -> tuple[dict[Entry, int], list[Mask]]:
+    def _hits(self) -> dict[Entry, Numbers]:
+        return self.matter.part(Screen).hits(self.matter.catalogue)[0]
+
+    def _load(self) -> list[Mask]:
         coding = self.matter.coding
-        found, (hits, _) = suspects(self.matter, coding), self.matter.part(Screen).hits(coding.catalogue)
+        found = suspects(self.matter, coding)
         called = (coding.privileged.where(value) & coding.visible for value in (True, False))
         waiting = PrivilegeQueue(self.matter).members(coding)
-        return {entry: len(numbers) for entry, numbers in hits.items()}, [waiting, found.listed, found.likely, *called]
+        return [waiting, found.listed, found.likely, *called]
 
-    def _show(self, loaded: tuple[dict[Entry, int], list[Mask]]) -> None:
-        self._entries = list(loaded[0])
-        self.table.fill([(entry.text, entry.role.capitalize(), count) for entry, count in loaded[0].items()])
-        for figure, documents in zip(self.figures, loaded[1], strict=True):
+    def _show_list(self, hits: dict[Entry, Numbers]) -> None:
+        self._entries = list(hits.items())
+        self.table.fill([(entry.text, entry.role.capitalize(), len(found)) for entry, found in self._entries])
+
+    def _show(self, masks: list[Mask]) -> None:
+        for figure, documents in zip(self.figures, masks, strict=True):
             figure.show_documents(documents)
-        unstarted = not self._entries and not loaded[1][0].any()
+        unstarted = not screen_entries(self.matter) and not masks[0].any()
         self._begin.setVisible(unstarted)
         self._read.setVisible(not unstarted)
 
@@ -87,14 +102,8 @@ class PrivilegePage(View):
         if not self.table.selected():
             self.session.say("Select one or more names first.")
         for at in self.table.selected():
-            self.session.tasks.write(partial(remove_entry, self.matter, self._entries[at].text))
+            self.session.tasks.write(partial(remove_entry, self.matter, self._entries[at][0].text))
 
     def _list(self, index: QModelIndex) -> None:
-        entry, catalogue = self._entries[index.row()], self.matter.catalogue
-
-        def hits() -> Mask:
-            return catalogue.mask(self.matter.part(Screen).hits(catalogue)[0].get(entry, np.zeros(0, np.int64)))
-
-        self.session.tasks.fetch(
-            (self, "list"), hits, lambda it: self.session.list_documents(entry.text, it, entry.query)
-        )
+        entry, found = self._entries[index.row()]
+        self.session.list_documents(entry.text, self.matter.catalogue.mask(found), entry.query)

@@ -184,7 +184,7 @@ class ProductionPage(View):
         def job(specification: Specification) -> Job[list[Finding]]:
             return (yield from checking(self.matter, (yield from planning(self.matter, specification))))
 
-        self.session.tasks.run("Checking the production", job(self._trial()), self.findings.show_findings)
+        self.session.tasks.run("Checking the production", job(self._trial()), self.findings.show_findings, key=self)
 
     def start(self) -> None:
         def run(specification: Specification, folder: Path) -> None:

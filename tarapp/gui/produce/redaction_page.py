@@ -134,8 +134,8 @@ class RedactionPage(View):
     def find_hits(self) -> None:
         terms = [term.strip() for term in self.terms.text().split(";") if term.strip()]
         patterns = [name for name, box in self.patterns.items() if box.isChecked()]
-        job = partial(self._finding, terms, patterns, bool(self.scope.currentIndex()), self.query.text().strip())
-        self.session.tasks.run("Looking for hits", job(), self._found)
+        job = self._finding(terms, patterns, bool(self.scope.currentIndex()), self.query.text().strip())
+        self.session.tasks.run("Looking for hits", job, self._found, key=self)
         if self.reason.currentText() == self._suggested:  # a phone number must not claim privilege by default
             self._suggested = PERSONAL if patterns and not terms else REASONS[0]
             self.reason.setCurrentText(self._suggested)

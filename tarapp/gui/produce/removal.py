@@ -82,7 +82,7 @@ def _confirm(session: Session, planning: Callable[[], removal.Purge]) -> None:
             else:
                 session.tasks.run("Purging", job, lambda _: session.say(f"Purged {plural(len(plan.numbers))}."))
 
-        others = [f"It cancels the work that is under way: {job.title}." for job in session.tasks.jobs]
+        others = [f"It cancels the work that is under way: {job.title}." for job in session.tasks.awaited]
         said = label("\n\n".join([*plan.warnings[:10], *others]), wrap=True)
         Dialog(
             session.window, "Erase for good?", said, form(("Reason", reason)), sure, verb="Erase", action=erase
@@ -102,6 +102,7 @@ class RemovalPage(View):
         super().__init__(session)
         self._hidden: list[int] = []
         self.hidden = Rows("Sequestered documents", ("Document", "Date", "By", "Reason"), (15, 13, 20, 0))
+        self.hidden.when_empty = "No document is sequestered."
         self.purges = Rows("Purges", ("Date", "By", "Documents", "Reason"), (13, 20, 12, 0))
         hiding = section(
             "Sequestered",

@@ -43,7 +43,7 @@ class ProduceTabs(QTabWidget):
 
     @cached_property
     def editor(self) -> RedactionEditor:
-        return RedactionEditor(self.session, self)
+        return RedactionEditor(self.session)
 
     def _edit(self, number: int) -> None:
         self.editor.edit(number)

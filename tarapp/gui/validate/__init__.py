@@ -1,1 +1,1 @@
-"""The Validate step, and the recall panel below Review."""
+"""The Validate step, and Review's Recall panel."""

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtWidgets import QComboBox
+from PySide6.QtWidgets import QComboBox, QSpinBox
 
 from tarapp.domain.charts import Chart
 from tarapp.domain.counting import plural
@@ -21,6 +21,7 @@ from tarapp.matter.validation.planning import certificate_warning, pace_of
 from tarapp.matter.validation.population import count
 from tarapp.matter.validation.proof import Proof, goal_of, proof_chart, proof_of
 from tarapp.matter.validation.ranked import prompt
+from tarapp.matter.validation.sampling import LARGEST
 
 _INVITATION = (
     "Choose how much of the responsive material you must find. The queue then mixes in random documents at the right "
@@ -139,18 +140,20 @@ class CertificatePage(View):
             session.tasks.write(partial(certificate.give_seed, matter, seed), lambda _: session.review(Queue(matter)))
 
         def freeze() -> None:
-            session.tasks.write(
-                partial(certificate.ask_for_seed, matter), lambda digest: ask_seed(session, digest, give)
-            )
+            pile = partial(certificate.ask_for_seed, matter, draws.value() or None)
+            session.tasks.write(pile, lambda digest: ask_seed(session, digest, give))
 
+        draws = QSpinBox(maximum=LARGEST)
+        draws.setSpecialValueText("Probably enough to finish the proof")
         if self.seed.text().startswith("Give"):
             freeze()
             return
         consequence = (
-            "The unread documents are frozen for one batch, large enough that it will probably finish the proof. "
+            "The unread documents are frozen for one batch of draws. "
             "It cannot be cancelled, and no other draw is made until you give its seed."
         )
-        confirm(self, "Take the next seed from dice or the other side?", consequence, "Freeze", freeze)
+        question, said = "Take the next seed from dice or the other side?", label(consequence, wrap=True)
+        Dialog(self, question, said, form(("Draws", draws)), verb="Freeze", action=freeze).open()
 
 
 class FindsCard(View):

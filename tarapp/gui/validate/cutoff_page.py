@@ -76,7 +76,8 @@ class CutoffPage(View):
         left = column(self.chart, self.recorded, grow=self.chart)
         self._body = scrolling(row(left, side, spacing=10, grow=left))
         self._draw = button("Draw a control set…", lambda: DrawDialog(session, Purpose.CONTROL).open(), role="primary")
-        self._empty = EmptyState("Train, then cut off", _ADVICE, self._draw)
+        self._empty = EmptyState("Train, then cut off", "Waiting for the model's scores…", self._draw)
+        self._draw.hide()
         self._body.hide()
         below = holder(column(self._empty, self._body))
         self.setLayout(column(row(label("Measure", "secondary"), self.picker, grow=self.picker), below, grow=below))
@@ -140,6 +141,7 @@ class CutoffPage(View):
         self._empty.setVisible(not trial)
         self._body.setVisible(bool(trial))
         self._empty.advice.setText(_ADVICE)
+        self._draw.show()
         if trial:
             low, high = trial.chart.x.limits or (0, 1)
             self.chart.show_chart(trial.chart)

@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPlainTextEdit, QSpinBox, QWidget
-from shiboken6 import isValid
 
 from tarapp.domain.jobs import Job
 from tarapp.gui.dialogs import Dialog, form
@@ -71,18 +70,17 @@ class DrawDialog(Dialog):
 
     def _replan(self, size: int | None) -> None:
         plan = partial(planning.plan_sample, self._session.matter, self._purpose, size)
-        self._session.tasks.fetch(DrawDialog, plan, partial(self._show_plan, size is None))
+        self._session.tasks.fetch(self, plan, partial(self._show_plan, size is None))
 
     def _show_plan(self, first: bool, plan: planning.Plan) -> None:
-        if isValid(self):
-            self._sizes = [option.size for option in plan.options]
-            self.plan.fill(plan_rows(plan))
-            self.basis.say(plan.basis)
-            self.warning.say(plan.warning)
-            if plan.size in self._sizes:
-                self.plan.selectRow(self._sizes.index(plan.size))
-                if first:
-                    self.count.setValue(plan.size)
+        self._sizes = [option.size for option in plan.options]
+        self.plan.fill(plan_rows(plan))
+        self.basis.say(plan.basis)
+        self.warning.say(plan.warning)
+        if plan.size in self._sizes:
+            self.plan.selectRow(self._sizes.index(plan.size))
+            if first:
+                self.count.setValue(plan.size)
 
     def _draw(self) -> None:
         session, subject, waits = self._session, self.subject.maker(), self.seeding.currentIndex() == 1
@@ -137,5 +135,4 @@ def ask_goal(session: Session) -> None:
     fields = form(("Share of responsive documents to find", target), ("Confidence", confidence))
     verb = "Save" if goal.is_set else "Start"
     Dialog(session.window, "Prove recall", selectable(advice), fields, warning, verb=verb, action=save).open()
-    caution = partial(planning.certificate_warning, matter)
-    session.tasks.fetch(ask_goal, caution, lambda text: warning.say(text) if isValid(warning) else None)
+    session.tasks.fetch(warning, partial(planning.certificate_warning, matter), warning.say)

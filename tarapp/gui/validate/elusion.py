@@ -1,4 +1,4 @@
-"""The recall panel below Review."""
+"""Review's Recall panel."""
 
 from functools import partial
 

@@ -23,12 +23,9 @@ def write_protocol(session: Session) -> None:
 
     def choose() -> None:
         chosen = list(METHODS)[method.currentIndex()], target.level, confidence.level
-
-        def save(path: Path) -> None:
-            job = export_protocol(session.matter, path, *chosen)
-            session.tasks.run("Writing the protocol", job, lambda _: session.say(f"Saved {path.name}."))
-
-        choose_to_save(session.window, "Save the protocol", "Protocol.pdf", save, FILE_KINDS)
+        session.save_as(
+            "Save the protocol", "Protocol.pdf", lambda path: export_protocol(session.matter, path, *chosen), FILE_KINDS
+        )
 
     advice = "One page to agree with the other side before review, with your culling. The matter is set to follow it."
     fields = form(("Recall target", target), ("Confidence", confidence), ("Validation", method))

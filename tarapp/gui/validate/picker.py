@@ -7,7 +7,6 @@ from pathlib import Path
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QLineEdit, QWidget
-from shiboken6 import isValid
 
 from tarapp.gui.dialogs import choose_file
 from tarapp.gui.session import Session
@@ -78,7 +77,6 @@ class SubjectPicker(QWidget):
         choose_file(self, "A table with the columns id and score", "Tables (*.csv *.tsv *.xlsx *.dat *.txt)", load)
 
     def _imported(self, subject: Subject) -> None:
-        if isValid(self):  # its dialog may have closed meanwhile
-            self.relist(f"Scores: {subject.label}")
-            self.cutoff.setValue(subject.cutoff)
-            self.chosen.emit()
+        self.relist(f"Scores: {subject.label}")
+        self.cutoff.setValue(subject.cutoff)
+        self.chosen.emit()

@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QFrame
 
 from tarapp.domain.counting import plural
-from tarapp.gui.dialogs import ask_text, choose_file, choose_to_save, confirm
+from tarapp.gui.dialogs import ask_text, choose_file, confirm
 from tarapp.gui.session import Session
 from tarapp.gui.validate.drawing import DrawDialog, ask_sample_seed, code_sample
 from tarapp.gui.validate.parts import Facts, Meter, Note, ShortTable, chart_view
@@ -152,10 +152,6 @@ class SamplesPage(View):
         self.session.list_documents(f"Disagreements in {sample.name}", disputed)
 
     def _save(self) -> None:
-        sample, session = self._attempt.result.sample, self.session
-
-        def save(path: Path) -> None:
-            job = export_summary(self.matter, sample.name, path)
-            session.tasks.run("Writing the summary", job, lambda _: session.say(f"Saved {path.name}."))
-
-        choose_to_save(self, "Save a summary to serve", f"{sample.title}.pdf", save, FILE_KINDS)
+        sample = self._attempt.result.sample
+        job = partial(export_summary, self.matter, sample.name)
+        self.session.save_as("Save a summary to serve", f"{sample.title}.pdf", job, FILE_KINDS)

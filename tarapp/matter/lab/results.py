@@ -87,7 +87,7 @@ def measure_chart(comparison: Comparison) -> Chart:
     for measure, name, tone in (
         ("precision", "Precision", Tone.SKY),
         ("recall", "Recall", Tone.PURPLE),
-        ("f1", "F1", Tone.ACCENT),
+        ("f1", "F1", Tone.GREEN),
     ):
         found = [trial.measures[measure] for trial in trials]
         heights, low, high = (

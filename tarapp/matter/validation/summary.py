@@ -1,4 +1,4 @@
-"""What is known about recall, in the few lines that sit below Review."""
+"""What is known about recall, in the few lines of Review's Recall panel."""
 
 from dataclasses import dataclass
 
