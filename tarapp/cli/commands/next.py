@@ -3,7 +3,7 @@ from pathlib import Path
 
 import click
 
-from tarapp.cli.common import emit, json_option, matter_argument, opened
+from tarapp.cli.common import emit, json_option, matter_argument, opened, opened_to_cache
 from tarapp.domain.documents import control_number
 from tarapp.matter.learning import Learner
 from tarapp.matter.queues import STANDARD, Queue
@@ -21,8 +21,9 @@ _QUEUES = {queue.name: queue for queue in STANDARD}
 def command(path: Path, count: int, queue: str, as_json: bool) -> None:
     """List the documents to read next."""
     with ExitStack() as stack:
-        matter = stack.enter_context(opened(path))
-        if queue == Queue.name and goal_of(matter).is_set:  # random draws may be due, and they go in the ledger
+        matter = stack.enter_context(opened_to_cache(path))
+        # Random draws may be due, and they go in the ledger.
+        if matter.store.read_only and queue == Queue.name and goal_of(matter).is_set:
             stack.close()
             matter = stack.enter_context(opened(path, write=True))
         matter.part(Learner).update()

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from tarapp.cli.common import emit, json_option, matter_argument, opened, run
+from tarapp.cli.common import emit, json_option, matter_argument, opened, opened_to_cache, run
 from tarapp.domain.arrays import Mask
 from tarapp.domain.documents import control_number
 from tarapp.domain.jobs import Job
@@ -43,7 +43,7 @@ def command(
     """Search, and show how the search was read, how many documents it finds, and a snippet of each."""
     if (query is None) == (saved is None):
         raise click.UsageError("Give either a search or --saved NAME.")
-    with opened(path, write=(save, tag, cull) != (None, None, None)) as matter:
+    with opened_to_cache(path) if (save, tag, cull) == (None, None, None) else opened(path, write=True) as matter:
         query = saved_search(matter, saved) if saved is not None else query or ""
         if sort == "score":
             run(searching(matter, "score>=0"))  # it brings the scores up to date, or says why there are none

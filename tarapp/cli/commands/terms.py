@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 import numpy as np
 
-from tarapp.cli.common import PATH, emit, json_option, matter_argument, opened, run
+from tarapp.cli.common import PATH, emit, json_option, matter_argument, opened_to_cache, run
 from tarapp.domain.documents import control_number
 from tarapp.domain.errors import TarappError
 from tarapp.matter.term_export import check_name, contest_table, export_terms, term_table, totals
@@ -39,7 +39,7 @@ def command(
         check_name(destination)
         if file and destination.resolve() == file.resolve():
             raise TarappError(f"The report would replace the list of terms, {file.name}. Choose another name.")
-    with opened(path) as matter:
+    with opened_to_cache(path) as matter:
         report = run(term_report(matter, [*terms, *given], with_culled))
     for destination in out:
         run(export_terms(report, destination, with_coding))
