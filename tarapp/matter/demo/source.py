@@ -1,4 +1,4 @@
-"""Reads resources/demo: the case, its people, and the scripts of their threads. docs/demo.md gives the notation."""
+"""Reads resources/demo: the case, its people, and the scripts of their threads. Its README gives the notation."""
 
 import re
 import tomllib
