@@ -5,6 +5,7 @@ can carry them. Import workers run this, so it imports nothing heavy.
 """
 
 import re
+import threading
 from array import array
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -48,19 +49,26 @@ class Features(NamedTuple):
         return cls(day, bool(in_order), rest[:titled], rest[titled:][:addressed], rest[titled + addressed :])
 
 
+class _English(threading.local):
+    """A stemmer cannot be shared between threads."""
+
+    def __init__(self) -> None:
+        self.stem = Stemmer.Stemmer("english", 0).stemWord
+
+
 class _Codes(dict[str, int]):
     """Stems and hashes each distinct word once."""
 
     def __missing__(self, word: str) -> int:
         if len(self) > _REMEMBERED:
             self.clear()
-        stem = Stemmer.Stemmer("english", 0).stemWord(word)  # a stemmer cannot be shared between threads
+        stem = _english.stem(word)
         form = 0 if stem == word else 1 + _hash(word) % ((1 << FORM_BITS) - 1)
         self[word] = code = _hash(stem) >> FORM_BITS << FORM_BITS | form
         return code
 
 
-_codes = _Codes()
+_english, _codes = _English(), _Codes()
 
 
 def codes(words: Iterable[str]) -> list[int]:

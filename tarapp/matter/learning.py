@@ -19,6 +19,7 @@ from tarapp.matter.coding import CALL, CULLED, HELD_OUT, SEQUESTERED, Coding
 from tarapp.matter.matter import DOCUMENTS, Matter
 from tarapp.store.caches import load_cache, save_cache
 from tarapp.store.features import feature_blocks, featured, save_features
+from tarapp.store.index import edition
 from tarapp.text.words import words
 
 if TYPE_CHECKING:
@@ -29,6 +30,7 @@ REQUEST = "request"  # {"text": the wording of the request for production}
 STEER = "steer"  # {"terms": accepted words}
 RANKING = "ranking"
 _SAVE_SECONDS = 120
+_WORTH_KEEPING = 3000  # documents
 _log = logging.getLogger(__name__)
 
 
@@ -55,16 +57,29 @@ class Features:
         matter.closing.callback(self._closing.set)
 
     def collection(self, catalogue: Catalogue) -> "Collection":
-        from tarapp.learn.collection import Collection
-
         with self._lock:
             if not self._loaded or self._loaded[0] is not catalogue:
                 self._loaded = None
                 self._restore(catalogue)
-                blocks = partial(self._blocks, catalogue.size)
-                definition = load_cache(self._matter.store, "definition")  # only a reviewer's packet has one
-                self._loaded = catalogue, Collection(blocks, catalogue.size, catalogue.families, definition)
+                self._loaded = catalogue, self._load(catalogue)
             return self._loaded[1]
+
+    def _load(self, catalogue: Catalogue) -> "Collection":
+        """Counting the terms and finding the themes is over half the work, so a large matter keeps them."""
+        from tarapp.learn.collection import Collection
+
+        store = self._matter.store
+        began = edition(store)
+        name = f"definition {features.VERSION}"
+        stamp, kept = f"{began} {catalogue.size}", load_cache(store, name)
+        inherited = load_cache(store, "definition")  # only a reviewer's packet has one
+        definition = inherited or (kept if kept and str(kept["stamp"]) == stamp else None)
+        collection = Collection(partial(self._blocks, catalogue.size), catalogue.size, catalogue.families, definition)
+        if not definition and catalogue.size > _WORTH_KEEPING:
+            with suppress(TarappError), store.write():  # it may be read-only or full
+                if edition(store) == began:  # what was purged meanwhile must not be written back
+                    save_cache(store, name, {**collection.definition(), "stamp": stamp})
+        return collection
 
     def _blocks(self, size: int) -> Iterator["Block"]:
         for block in feature_blocks(self._matter.store, features.VERSION, size):
