@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 
 from tarapp.domain.arrays import Mask, Numbers, Scores
+from tarapp.learn.margin import Rule, matrix
 from tarapp.learn.periods import Periods
-from tarapp.learn.terms import Weights, days_of
+from tarapp.learn.terms import days_of
 from tarapp.learn.themes import Themes
 from tarapp.learn.vocabulary import Vocabulary, distinct_slots
 
@@ -54,9 +55,8 @@ class Collection:
             self.featured[numbers], days[numbers], lengths[numbers] = True, days_of(blobs), np.diff(rows.indptr)
             values += rows.data.data
             columns += rows.indices.data
-        self._rows = self._matrix(
-            np.frombuffer(values, np.float32), np.frombuffer(columns, np.int32), np.r_[0, lengths.cumsum()]
-        )
+        starts, width = np.r_[0, lengths.cumsum()], len(self.vocabulary)
+        self._rows = matrix(np.frombuffer(values, np.float32), np.frombuffer(columns, np.int32), starts, width)
         self._shards = self._sharded()
         self.is_large: bool = self._rows.nnz > _LARGE_TERMS  # scoring all of it takes longer than training
         self.periods = Periods(days, families)
@@ -76,15 +76,13 @@ class Collection:
         """Each document's weighted terms, none negative, in the order given. Empty for one without features."""
         return self._rows[numbers]
 
-    def margins(
-        self, term_weights: Weights, theme_weights: Weights, shortlist: Numbers | None = None, turn: int = 0
-    ) -> Scores:
+    def margins(self, rule: Rule, shortlist: Numbers | None = None, turn: int = 0) -> Scores:
         """Of every document; or of a shortlist and this turn's share of the others, with NaN for the rest."""
         margins = np.full(self.size, np.nan, np.float32)
 
         def score(shard: tuple[slice | Numbers, csr_matrix]) -> None:
             span, rows = shard
-            margins[span] = rows @ term_weights + np.einsum("ij,j->i", self.document_themes[span], theme_weights)
+            margins[span] = rule.margins(rows, self.document_themes[span])
 
         with ThreadPoolExecutor(_THREADS) as threads:
             scoring = threads.map(score, self._shards if shortlist is None else self._shards[turn % _TURNS :: _TURNS])
@@ -98,9 +96,9 @@ class Collection:
     def similar(self, number: int, count: int) -> Numbers:
         """The other documents most like this one, nearest first. Each shares a term with it."""
         terms, themes = self._rows[number].toarray()[0], self.document_themes[number]
-        alike = np.flatnonzero(self.margins(terms, 0 * themes) > 0)
+        alike = np.flatnonzero(self.margins(Rule(terms, 0 * themes)) > 0)
         alike = alike[alike != number]
-        nearest: Numbers = alike[np.argsort(-self.margins(terms, themes)[alike], kind="stable")[:count]]
+        nearest: Numbers = alike[np.argsort(-self.margins(Rule(terms, themes))[alike], kind="stable")[:count]]
         return nearest
 
     def _find_themes(self) -> Themes:
@@ -117,14 +115,9 @@ class Collection:
         for first, end in pairwise(sorted({*edges.tolist(), self.size})):
             starts = rows.indptr[first : end + 1]
             held = slice(starts[0], starts[-1])
-            shards.append((slice(first, end), self._matrix(rows.data[held], rows.indices[held], starts - starts[0])))
+            view = matrix(rows.data[held], rows.indices[held], starts - starts[0], rows.shape[1])
+            shards.append((slice(first, end), view))
         return shards
-
-    def _matrix(self, values: Weights, columns: NDArray[np.int32], starts: NDArray[Any]) -> csr_matrix:
-        """SciPy's constructor would copy a view."""
-        matrix = csr_matrix((len(starts) - 1, len(self.vocabulary)), dtype=np.float32)
-        matrix.data, matrix.indices, matrix.indptr = values, columns, starts.astype(np.int32)
-        return matrix
 
 
 def _batches(blocks: Iterable[Block]) -> Iterator[Block]:

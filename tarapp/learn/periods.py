@@ -10,7 +10,7 @@ from tarapp.learn.terms import Places, Weights
 
 _SPANS = (7, 45)  # days over which a find's influence falls to 1/e
 _FURTHEST = 20 * 365  # days from the middle date; beyond it, a date is more likely wrong than old
-_WEIGHT = 0.04
+_WEIGHT = 0.06
 _HALF_TRUSTED = 15  # responsive documents
 
 

@@ -13,21 +13,20 @@ from sklearn.svm import LinearSVC
 
 from tarapp.domain.arrays import Mask, Numbers, Scores
 from tarapp.learn.collection import Collection
+from tarapp.learn.emphasis import emphasis, novelty
 from tarapp.learn.features import FORM_BITS, Features, codes
+from tarapp.learn.margin import Rule, flags_of
 from tarapp.learn.terms import Kind, Weights
 from tarapp.learn.themes import Themes
 from tarapp.learn.vocabulary import Vocabulary
 from tarapp.learn.wording import is_telling, request_features, term_features
 from tarapp.text.words import words
 
-_COST = 0.08  # low, so that no one call, right or wrong, sways the model far
-_RESPONSIVE_WEIGHT, _BALANCE = 2, 0.7  # a balance of 1 would weigh the two sides equally
-_BORROWED, _BORROWED_WEIGHT = 200, 0.3  # unread documents, taken for one update as not responsive
-# The longer the responsive documents, the less of each is about the matter: the model then keeps more to the terms
-# that mark them out, and less to their themes. These are the settings for short and for long ones.
-_TERMS_HELD, _LIFT_POWER, _SHARED_WEIGHT, _THEME_WEIGHT = (600, 1400), (0.75, 2), (0, 8), (1, 0.3)
+_COST = 0.06  # low, so that no one call, right or wrong, sways the model far
+_RESPONSIVE_WEIGHT, _BALANCE = 3.3, 0.7  # a balance of 1 would weigh the two sides equally
+_BORROWED, _BORROWED_WEIGHT = 200, 0.25  # unread documents, taken for one update as not responsive
 _TERM_SIZE, _TERM_WEIGHT = 0.3, 10  # an accepted term counts as a word among others would, and as several calls
-_LEANING = 0.25  # unread responsive documents have lower margins than those trained on, so the boundary is lowered
+_LEANING = 0.15  # unread responsive documents have lower margins than those trained on, so the boundary is lowered
 _STEEPNESS = 3
 _SHORTLIST = 10_000
 _fitting = threading.Lock()  # liblinear has one random number generator for the whole process
@@ -40,17 +39,16 @@ class Model:
     scores: Scores
     vocabulary: Vocabulary
     themes: Themes
-    term_weights: Weights
-    theme_weights: Weights
+    rule: Rule
 
     def explain(self, text: str) -> list[tuple[str, float]]:
         """The words and phrases of a text that raised (+) or lowered (-) its margin, strongest first."""
         said, vocabulary = words(text), self.vocabulary
         coded, titled = codes(said), len(words(text.partition("\n")[0])) if "\n" in text else 0
         row = vocabulary.rows([Features(0, True, coded[:titled], [], coded).pack()])
-        weights = self.term_weights.copy()
-        weights[: len(self.themes.loadings)] += self.themes.through_words(row, self.theme_weights)
-        effect = np.r_[row.toarray()[0] * weights, 0]  # the last is for column -1: no such term
+        weights = self.rule.term_weights.copy()
+        weights[: len(self.themes.loadings)] += self.themes.through_words(row, self.rule.theme_weights)
+        effect = np.r_[row.toarray()[0] * weights + self.rule.flag_effects(row), 0]  # column -1 means no such term
         inflected = np.array(coded, np.uint32) % (1 << FORM_BITS) > 0
         single = effect[vocabulary.columns(Kind.STEM, coded)] + effect[vocabulary.columns(Kind.TITLE, coded)]
         single += effect[vocabulary.columns(Kind.FORM, coded)] * inflected
@@ -103,37 +101,25 @@ class Ranker:
         if len(yes) + hints.shape[0]:
             costs[:found] = _RESPONSIVE_WEIGHT * (costs[found:].sum() / found) ** _BALANCE
         costs[: accepted.shape[0]] *= _TERM_WEIGHT
-        length = float(np.median(np.diff(rows.indptr[: found + 1])))
-        emphasis = self._emphasis(rows, found, length)
-        theme_weight = np.float32(np.interp(length, _TERMS_HELD, _THEME_WEIGHT))
-        rows.data *= emphasis.take(rows.indices)
-        weights, intercept = _fit(hstack([rows, csr_matrix(themes * theme_weight)], "csr"), found, costs)
-        term_weights, theme_weights = weights[: len(emphasis)] * emphasis, weights[len(emphasis) :] * theme_weight
+        costs[hints.shape[0] : found] *= novelty(themes[hints.shape[0] : found])
+        of_terms, of_themes = emphasis(collection.vocabulary.shares, rows, found, len(no))
+        rows.data *= of_terms.take(rows.indices)
+        weights, intercept = _fit(hstack([rows, csr_matrix(themes * of_themes)], "csr"), found, costs)
+        term_weights, theme_weights = weights[: len(of_terms)] * of_terms, weights[len(of_terms) :] * of_themes
+        rule = Rule(term_weights, theme_weights, flags_of(term_weights, collection.vocabulary.rarity))
 
         shortlist = None if earlier is None else _likeliest(pool, earlier)
-        margins = collection.margins(term_weights, theme_weights, shortlist, turn=len(yes) + len(no))
+        margins = collection.margins(rule, shortlist, turn=len(yes) + len(no))
         margins += collection.periods.effects(yes) + intercept + _LEANING
         # The logistic curve, in a form that is quicker than SciPy's.
         scores = (0.5 + 0.5 * np.tanh(_STEEPNESS / 2 * margins)).astype(np.float32, copy=False)
         if earlier is not None:
             scores = np.where(np.isnan(scores), earlier, scores)
-        return Model(scores, collection.vocabulary, collection.themes, term_weights, theme_weights)
+        return Model(scores, collection.vocabulary, collection.themes, rule)
 
     def _hints(self, blobs: list[bytes]) -> csr_matrix:
         rows = self._collection.vocabulary.rows(blobs)
         return rows[rows.getnnz(1) > 0]
-
-    def _emphasis(self, rows: csr_matrix, found: int, length: float) -> Weights:
-        """Terms that the responsive documents hold more often than chance would give are allowed more weight."""
-        holders = np.bincount(rows.indices[: rows.indptr[found]])
-        held = np.flatnonzero(holders > 0)
-        holders, expected = holders[held], self._collection.vocabulary.shares[held] * found
-        lift = np.log((holders + 1) / (expected + 1)).clip(0)
-        shared = (holders - expected).clip(0) / found * (1 - 1 / holders)  # near 1 for a rare term that all hold
-        power, weight = (np.interp(length, _TERMS_HELD, setting) for setting in (_LIFT_POWER, _SHARED_WEIGHT))
-        emphasis = np.ones(rows.shape[1], np.float32)
-        emphasis[held] = (1 + lift) ** power * (1 + weight * shared)
-        return emphasis
 
 
 def _likeliest(pool: Numbers, scores: Scores) -> Numbers:

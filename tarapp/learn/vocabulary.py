@@ -12,8 +12,8 @@ _MOST_TERMS = {Kind.STEM: 1 << 20, Kind.FORM: 1 << 17, Kind.PHRASE: 1 << 18, Kin
 _SMALL_COLLECTION = 200  # documents; here even a word used once is kept, so that a request can name it
 _RARITY_POWER = 0.7
 # By kind: its weight, and the part of the row that it is scaled with. Then the length of each part.
-_WEIGHT, _PART = np.array([1, 0.7, 0.9, 1, 1], np.float32), np.array([0, 0, 0, 1, 2], np.int32)
-_PART_LENGTH = np.array([1, 0.25, 0.2], np.float32)
+_WEIGHT, _PART = np.array([1, 0.75, 0.72, 1, 1], np.float32), np.array([0, 0, 0, 1, 2], np.int32)
+_PART_LENGTH = np.array([1, 0.32, 0.24], np.float32)
 _SLOT_BITS, _WEIGHT_STEPS = 24, 255
 
 
@@ -31,7 +31,7 @@ class Vocabulary:
         self.slots = slots
         self.shares = shares  # of the documents, that hold the term
         self.kinds = kinds_of(slots)
-        self._rarity = _WEIGHT[self.kinds] * np.log(1 / shares) ** _RARITY_POWER
+        self.rarity: Weights = _WEIGHT[self.kinds] * np.log(1 / shares) ** np.float32(_RARITY_POWER)
         self._parts = _PART[self.kinds]
         self._columns = np.zeros(SLOTS, np.int32)  # counted from 1, so that untouched pages need no memory
         self._columns[slots] = np.arange(1, len(slots) + 1)
@@ -72,7 +72,7 @@ class Vocabulary:
         uses = np.diff(running.take(np.r_[firsts, len(keys)])).astype(np.float32) / _WEIGHT_STEPS
         keys = keys.take(firsts)
         columns = (keys.astype(np.int32) >> 8) - 1
-        values = np.log1p(uses) * self._rarity.take(columns)
+        values = np.log1p(uses) * self.rarity.take(columns)
         parts = (keys >> 32) * len(_PART_LENGTH) + self._parts.take(columns)
         starts = run_starts(parts)
         scales = _PART_LENGTH[parts[starts] % len(_PART_LENGTH)] / np.sqrt(np.add.reduceat(values**2, starts))

@@ -30,7 +30,7 @@ REQUEST = "request"  # {"text": the wording of the request for production}
 STEER = "steer"  # {"terms": accepted words}
 RANKING = "ranking"
 _SAVE_SECONDS = 120
-_WORTH_KEEPING = 3000  # documents
+_KEPT, _WORTH_KEEPING = "terms and themes", 3000  # the cache's name, and from how many documents
 _log = logging.getLogger(__name__)
 
 
@@ -70,15 +70,14 @@ class Features:
 
         store = self._matter.store
         began = edition(store)
-        name = f"definition {features.VERSION}"
-        stamp, kept = f"{began} {catalogue.size}", load_cache(store, name)
+        stamp, kept = f"{features.VERSION} {began} {catalogue.size}", load_cache(store, _KEPT)
         inherited = load_cache(store, "definition")  # only a reviewer's packet has one
         definition = inherited or (kept if kept and str(kept["stamp"]) == stamp else None)
         collection = Collection(partial(self._blocks, catalogue.size), catalogue.size, catalogue.families, definition)
         if not definition and catalogue.size > _WORTH_KEEPING:
             with suppress(TarappError), store.write():  # it may be read-only or full
                 if edition(store) == began:  # what was purged meanwhile must not be written back
-                    save_cache(store, name, {**collection.definition(), "stamp": stamp})
+                    save_cache(store, _KEPT, {**collection.definition(), "stamp": stamp})
         return collection
 
     def _blocks(self, size: int) -> Iterator["Block"]:

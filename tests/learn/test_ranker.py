@@ -7,6 +7,7 @@ import pytest
 from tarapp.domain.items import Header
 from tarapp.learn import collection as collection_module
 from tarapp.learn.collection import Collection
+from tarapp.learn.emphasis import novelty
 from tarapp.learn.features import Features, codes, featurise
 from tarapp.learn.ranker import Ranker
 from tarapp.text.words import words
@@ -115,6 +116,21 @@ def test_one_passage_at_the_end_of_a_long_document_counts():
     assert best(learn(long, np.arange(1, 9), np.arange(100, 121)), 15, np.arange(1, 121)) == set(range(1, 16))
 
 
+def test_a_telling_word_counts_in_a_long_document_among_short_ones(blobs):
+    filler = " ".join(f"other{at}" for at in range(4000))
+    mixed = collect(blobs | {401: blob(f"{filler} valve leak"), 402: blob(filler), 403: blob(filler)})
+    scores = learn(mixed, VALVES[:20], ALL[-30:]).scores
+    assert scores[401] > scores[402] + 0.1
+    assert scores[401] > np.quantile(scores[60:401], 0.95)
+
+
+def test_one_document_of_a_new_kind_outweighs_each_of_many_alike():
+    many, one = np.tile(np.float32([1, 0]), (900, 1)), np.float32([[0, 1]])
+    weights = novelty(np.r_[many, one])
+    assert weights[-1] > 10 * weights[0]
+    assert weights.mean() == pytest.approx(1)
+
+
 def test_the_weeks_of_the_finds_count_for_emails_and_their_attachments():
     def dated(day):
         return blob("the same words", Header(sender="a@b.c", date=datetime(2024, 1, 1, tzinfo=UTC) + timedelta(day)))
@@ -138,8 +154,9 @@ def test_batches_and_shards_change_nothing(blobs, collection, monkeypatch):
     np.testing.assert_allclose(divided, expected, atol=1e-4)
 
 
-def test_similar_documents_and_rows(collection):
-    assert set(collection.similar(41, 3)) <= set(PICNICS[1:])
+def test_similar_documents_and_rows(blobs, collection):
+    texts = {401: "barge permit for the harbour", 402: "harbour permit", 403: "the barge permit for the harbour lapsed"}
+    assert collect(blobs | {n: blob(text) for n, text in texts.items()}).similar(401, 2).tolist() == [403, 402]
     assert len(collection.similar(402, 5)) == 0
     rows = collection.rows(np.array([7, 402, 3]))
     assert rows.min() == 0 == rows[1].nnz

@@ -52,3 +52,17 @@ def test_closing_stops_the_loading_of_features(matter, add_mail):
         features = Features(closed)
     with pytest.raises(TarappError, match="closed"):
         features.collection(matter.catalogue)
+
+
+def test_kept_terms_give_the_same_rows_and_are_counted_again_for_new_documents(matter, add_mail, monkeypatch):
+    def load():
+        return Features(matter).collection(matter.catalogue)
+
+    monkeypatch.setattr("tarapp.matter.learning._WORTH_KEEPING", 0)
+    add_mail(matter, ["valve leak", "valve seal", "picnic lunch"])
+    first, numbers = load(), np.arange(1, 4)
+    with monkeypatch.context() as uncounted:
+        uncounted.delattr("tarapp.learn.vocabulary.Vocabulary.counted")
+        assert (load().rows(numbers) != first.rows(numbers)).nnz == 0
+    add_mail(matter, ["zeppelin"])
+    assert len(load().vocabulary) > len(first.vocabulary)
