@@ -56,4 +56,4 @@ def matrix(
 
 
 def _flagged(sums: NDArray[np.int16]) -> Weights:
-    return _FLAG_WEIGHT * np.cbrt(sums.astype(np.float32) / _FLAG_STEPS)
+    return (_FLAG_WEIGHT * np.cbrt(sums / _FLAG_STEPS, dtype=np.float32)).astype(np.float32, copy=False)

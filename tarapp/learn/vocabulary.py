@@ -31,7 +31,7 @@ class Vocabulary:
         self.slots = slots
         self.shares = shares  # of the documents, that hold the term
         self.kinds = kinds_of(slots)
-        self.rarity: Weights = _WEIGHT[self.kinds] * np.log(1 / shares) ** np.float32(_RARITY_POWER)
+        self.rarity = (_WEIGHT[self.kinds] * np.log(1 / shares) ** _RARITY_POWER).astype(np.float32)
         self._parts = _PART[self.kinds]
         self._columns = np.zeros(SLOTS, np.int32)  # counted from 1, so that untouched pages need no memory
         self._columns[slots] = np.arange(1, len(slots) + 1)
