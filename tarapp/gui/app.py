@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication
 
 from tarapp.domain.resources import RESOURCES
 from tarapp.gui.dialogs import show_error
+from tarapp.gui.tasks import Tasks
 from tarapp.gui.window import Window
 from tarapp.gui.workspace import load_code
 
@@ -30,8 +31,10 @@ def start() -> Window:
     """Show the window, and make Python safe and fair for it beside busy threads."""
     sys.setswitchinterval(0.0005)  # the window waits this long each time that it needs the interpreter back
     gc.disable()  # Qt objects may be freed only on the window's thread
+    Tasks.niceness = 6
     window = Window()
-    collector = QTimer(window, interval=1000)
+    gc.set_threshold(700, 10, 60)  # a whole collection at most every two minutes
+    collector = QTimer(window, interval=200)
     collector.timeout.connect(_collect_garbage)
     collector.start()
     window.show()

@@ -13,6 +13,7 @@ from tarapp.gui.session import Session
 from tarapp.gui.theme import theme
 from tarapp.gui.view import View
 from tarapp.gui.widgets import Slot, column, row, tooltip
+from tarapp.search.parser import parse
 
 # Each step is the class NameStep in gui/name/step.py.
 STEPS = {
@@ -32,11 +33,12 @@ def _module_of(step: str) -> ModuleType:
 
 
 def load_code() -> None:
-    """Import every view. Done off the window's thread before a matter is shown, it spares the window the wait."""
+    """Import what the views need. Done off the window's thread before a matter is shown, it spares the window the wait."""
     for step in STEPS:
         _module_of(step)
-    for feature in FEATURES:
-        import_module(feature)
+    for name in (*FEATURES, "tarapp.ingest.formatting"):
+        import_module(name)
+    parse("a AND date:2001")  # which builds the grammar
 
 
 class Workspace(QWidget):

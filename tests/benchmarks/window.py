@@ -60,7 +60,9 @@ class Bench:
     def until(self, condition):
         from PySide6.QtCore import QEventLoop
 
+        deadline = time.monotonic() + 900
         while not condition():
+            assert time.monotonic() < deadline, f"stuck, with the dialog {self.dialog and self.dialog.windowTitle()}"
             self.app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
 
     def pause(self, seconds):

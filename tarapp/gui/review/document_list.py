@@ -14,7 +14,7 @@ from tarapp.gui.numbered_rows import CALL_LOOKS, NumberedList, NumberedRows
 from tarapp.gui.session import Session
 from tarapp.gui.theme import theme
 from tarapp.gui.widgets import tooltip
-from tarapp.matter.learning import Ranking
+from tarapp.matter.learning import RANKING, Ranking
 from tarapp.matter.matter import DOCUMENTS
 from tarapp.matter.review import Review
 
@@ -159,4 +159,5 @@ class DocumentList(NumberedList):
     def _changed(self, changes: set[str]) -> None:
         if changes & {DOCUMENTS, "time-zone"}:
             self._rows.known.clear()
-        self.viewport().update()
+        if changes != {RANKING}:
+            self.viewport().update()

@@ -108,12 +108,13 @@ class LiveCharts(QWidget):
         return {name: [panel] for name, panel in self._panels.items()}
 
     def _list_tabs(self) -> None:
+        chosen = self._tabs.tabText(self._tabs.currentIndex())
         with QSignalBlocker(self._tabs):
             while self._tabs.count():
                 self._tabs.removeTab(0)
             for name in self._groups():
                 self._tabs.addTab(name)
-            if self._proving:
+            if self._proving or chosen == "Recall":
                 self.show_recall()
         self._show_panels()
 

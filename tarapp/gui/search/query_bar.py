@@ -60,8 +60,6 @@ class QueryBar(QWidget):
         helper = icon_button("question", "How to write a search", self.show_syntax)
         top = row(self.box, self._go, self.stop, self.saved, helper, grow=self.box)
         self.setLayout(column(top, self.reading, self.error, spacing=6))
-        # The first search would otherwise wait here for the grammar to be built.
-        session.tasks.fetch(self, partial(parse, "a AND date:2001"), lambda _: None)
 
     @property
     def text(self) -> str:
