@@ -33,7 +33,7 @@ def _module_of(step: str) -> ModuleType:
 
 
 def load_code() -> None:
-    """Import what the views need. Done off the window's thread before a matter is shown, it spares the window the wait."""
+    """Run off the window's thread before a matter is shown, it spares the window the wait."""
     for step in STEPS:
         _module_of(step)
     for name in (*FEATURES, "tarapp.ingest.formatting"):

@@ -13,10 +13,13 @@ from PySide6.QtWidgets import (
     QComboBox,
     QFileDialog,
     QLineEdit,
+    QListWidget,
     QTabBar,
+    QToolButton,
     QWidget,
 )
 
+from tarapp.gui.widgets import button, holder, row
 from tarapp.gui.workspace import STEPS
 
 NOT_TRIED = ("Quit", "Close the matter", "Try the demo", "Presentation", "Switch between", "Saved searches", "Choose a")
@@ -59,6 +62,12 @@ def each_tab(user, root):
             tabs.setCurrentIndex(at)
             user.settle()
             yield root
+
+
+def test_an_unnamed_control_is_noticed(qtbot):
+    qtbot.addWidget(root := holder(row(QLineEdit(), QComboBox(), QToolButton(), QListWidget(), button("Named", print))))
+    root.show()
+    assert unnamed(root) == {"/QLineEdit", "/QComboBox", "/QToolButton", "/QListWidget"}
 
 
 def test_every_control_has_a_name(user, busy_matter):

@@ -180,3 +180,24 @@ def test_a_document_is_never_read_as_markup(user, matter, add_mail):
     labels = [label for label in user.window.findChildren(QLabel) if markup in label.text()]
     assert labels and all(label.textFormat().name == "PlainText" and "<img" not in label.toolTip() for label in labels)
     assert markup in review.viewer.text.page.toPlainText()
+
+
+def test_the_charts_take_none_of_the_documents_height_until_they_are_laid_across(user, review, matter):
+    user.press("C")
+    whole = review.viewer.height()
+    user.press("C")
+    assert review.charts.scores.isVisible() and review.viewer.height() == whole
+    user.press("A")
+    user.qtbot.waitUntil(lambda: review.viewer.height() < whole - 150)
+    assert review.charts.scores.isVisible() and review.charts.elusion.isVisible()
+    user.press("Ctrl+W")
+    assert matter.setting("charts wide")
+
+
+def test_a_list_is_exported_alone(user, review, tmp_path):
+    user.press("/")
+    user.qtbot.keyClicks(review.browser.search, "blade")
+    user.press("Return", "Shift+E")
+    user.give_path(tmp_path / "list.csv")
+    rows = csv.DictReader((tmp_path / "list.csv").read_text("utf-8-sig").splitlines())
+    assert [row["id"] for row in rows] == [f"DOC{number:07}" for number in range(15, 21)]

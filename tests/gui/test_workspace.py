@@ -1,3 +1,6 @@
+from tarapp.domain.calls import Call
+
+
 def test_a_shortcut_works_before_its_step_is_built(user, matter, add_mail):
     add_mail(matter, ["price caps"])
     user.window.activateWindow()
@@ -8,3 +11,27 @@ def test_a_shortcut_works_before_its_step_is_built(user, matter, add_mail):
     assert user.window.workspace.step("Search").isAncestorOf(user.window.focusWidget())
     user.settle()
     assert not matter.coding.history(1)
+
+
+def test_a_hidden_step_takes_the_new_theme_when_it_is_next_shown(user, matter, add_mail):
+    def card_colour():
+        picture = user.go("Review").viewer.grab().toImage()
+        return picture.pixelColor(picture.width() // 2, picture.height() - 20).lightness()
+
+    add_mail(matter, ["price caps"])
+    user.open(matter)
+    light = card_colour()
+    user.go("Collect")
+    user.press("Ctrl+Shift+L")
+    dark = card_colour()
+    user.press("Ctrl+Shift+L")
+    assert dark < 60 < 240 < light == card_colour()
+
+
+def test_a_matter_reopens_at_once_after_closing(user, matter, add_mail):
+    add_mail(matter, ["price caps", "lunch"])
+    user.open(matter, "Review").desk.call(Call.RESPONSIVE)
+    user.window.close_matter()
+    user.window.open_matter(matter.path)
+    user.settle()
+    assert not user.dialogs() and user.window.session.matter.coding.responsive.sum() == 1
