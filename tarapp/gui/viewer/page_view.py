@@ -2,37 +2,25 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import accumulate
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QImage, QKeyEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
 from tarapp.domain.errors import explain
 from tarapp.domain.pages import Box, PageText
 from tarapp.gui.tasks import Tasks
 from tarapp.gui.theme import theme
+from tarapp.gui.viewer.drawn_page import DrawnPage, draw_page
 from tarapp.gui.viewer.finding import Place, Units
-from tarapp.gui.viewer.marks import FOUND, LOWERING, Marked, Marks, on_paper
-from tarapp.pages.base import POINTS_PER_INCH, Pages
+from tarapp.gui.viewer.marks import FOUND, LOWERING, Marks, on_paper
+from tarapp.pages.base import Pages
 from tarapp.text.highlights import Highlighter, Span
 
 _GAP = 10
 _LARGEST_FIT = 2  # pixels to a point, so that a small picture is not blown up to fill the pane
-_MOST_PIXELS = 24_000_000
-
-
-@dataclass(frozen=True)
-class _Drawn:
-    asked: tuple[int, int, int]  # the width, rotation and highlights that it was drawn for
-    size: tuple[float, float]  # in points, once turned
-    turn: int = 0
-    image: QImage | None = None
-    text: PageText = field(default_factory=PageText)
-    marked: Marked = field(default_factory=list)
-    error: str = ""
 
 
 class PageView(QAbstractScrollArea):
@@ -51,7 +39,7 @@ class PageView(QAbstractScrollArea):
         self.texts: Sequence[str] = ()  # one for each page, if known; they make finding quick
         self._sizes: list[tuple[float, float]] = []
         self._tops = [0]
-        self._drawn: dict[int, _Drawn] = {}
+        self._drawn: dict[int, DrawnPage] = {}
         self._drawing = False
         self._to_reveal: Place | None = None  # once its page is drawn
         self._marks_version = 0
@@ -185,7 +173,7 @@ class PageView(QAbstractScrollArea):
                     painter.drawText(frame.adjusted(20, 20, -20, 0), Qt.TextFlag.TextWordWrap, drawn.error)
         self._draw_next()
 
-    def _paint_marks(self, painter: QPainter, page: int, drawn: _Drawn) -> None:
+    def _paint_marks(self, painter: QPainter, page: int, drawn: DrawnPage) -> None:
         found = [(FOUND, self.found.span)] if self.found and self.found.unit == page else []
         colours = {box: colour for colour, span in (*drawn.marked, *found) for box in drawn.text.boxes(*span)}
         painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Multiply)
@@ -286,14 +274,14 @@ class PageView(QAbstractScrollArea):
             asked, before = (width, self.rotation, self._marks_version), self._drawn.get(page)
             if before is None or before.asked != asked:
                 self._drawing = True
-                work = partial(_draw, self.pages, page, asked, before, self._marks.marker())
+                work = partial(draw_page, self.pages, page, asked, before, self._marks.marker())
                 self._tasks.fetch(self, work, partial(self._take, page), partial(self._take_error, page, asked))
                 return
 
     def _take_error(self, page: int, asked: tuple[int, int, int], error: Exception) -> None:
-        self._take(page, _Drawn(asked, self._sizes[page], error=_reason(error)))
+        self._take(page, DrawnPage(asked, self._sizes[page], error=_reason(error)))
 
-    def _take(self, page: int, drawn: _Drawn) -> None:
+    def _take(self, page: int, drawn: DrawnPage) -> None:
         self._drawing = False
         if drawn.asked[1] == self.rotation:
             self._drawn[page] = drawn
@@ -306,20 +294,3 @@ class PageView(QAbstractScrollArea):
 
 def _reason(error: Exception) -> str:
     return explain(error) or "It cannot be drawn."
-
-
-def _draw(
-    pages: Pages, page: int, asked: tuple[int, int, int], before: _Drawn | None, marker: Callable[[str], Marked]
-) -> _Drawn:
-    text = before.text if before else pages.text(page)
-    if before and before.asked[:2] == asked[:2]:
-        return replace(before, asked=asked, marked=marker(text.text))
-    turn = (asked[1] + text.turn) % 360
-    width, height = pages.size(page)[:: -1 if turn % 180 else 1]
-    scale = min(asked[0] / width, (_MOST_PIXELS / (width * height)) ** 0.5)
-    picture = pages.render(page, scale * POINTS_PER_INCH).rotate(-turn, expand=True).convert("RGB")
-    pixels = picture.tobytes()
-    image = QImage(pixels, *picture.size, picture.width * 3, QImage.Format.Format_RGB888)
-    return _Drawn(
-        asked, (width, height), turn, image.convertToFormat(QImage.Format.Format_RGB32), text, marker(text.text)
-    )
