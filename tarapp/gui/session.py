@@ -45,6 +45,10 @@ class Session(QObject):
         self._noticed.connect(self._pass_on, Qt.ConnectionType.QueuedConnection)
         matter.subscribe(self._noticed.emit)
 
+    @property
+    def reviewing(self) -> bool:
+        return self.window.workspace is not None and self.window.workspace.current == "Review"
+
     def action(self, menu: str, text: str, shortcut: str, slot: Slot) -> QAction:
         action = self.window.menus.add(self, menu, text, shortcut, slot)
         self._actions.append(action)
@@ -57,8 +61,7 @@ class Session(QObject):
         """An entry of the Document menu, for the document on screen. With an icon, it has a button too."""
 
         def act() -> None:
-            reviewing = self.window.workspace and self.window.workspace.current == "Review"
-            if number := self.document if reviewing else self.previewed():
+            if number := self.document if self.reviewing else self.previewed():
                 slot(number)
             else:
                 self.say("Open a document first.")

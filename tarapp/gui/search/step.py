@@ -17,6 +17,7 @@ from tarapp.gui.view import View
 from tarapp.gui.widgets import Slot, button, column
 from tarapp.matter.coding import CULLED, SEQUESTERED
 from tarapp.matter.kin import prepare, prepared
+from tarapp.matter.learning import Learner
 from tarapp.matter.matter import DOCUMENTS
 from tarapp.search.parser import quoted, widened
 
@@ -123,14 +124,14 @@ class SearchStep(View):
             self._quiet.start()
 
     def _prepare_if_quiet(self) -> None:
-        """Threads and near duplicates are found once no other job, such as an import, is under way."""
+        """Threads and near duplicates are found once nothing that the user waits for is under way."""
         tasks = self.session.tasks
 
         def begin(ready: bool) -> None:
             if not ready:
                 tasks.run("Finding threads and near duplicates", prepare(self.matter)).is_chore = True
 
-        if tasks.jobs:
+        if tasks.jobs or (self.session.reviewing and self.matter.part(Learner).busy):
             self._quiet.start()
         else:
             tasks.fetch(self._quiet, partial(prepared, self.matter), begin)
