@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 
 from tarapp.domain.arrays import Mask, Numbers, Scores
-from tarapp.learn.margin import Rule, matrix
 from tarapp.learn.periods import Periods
+from tarapp.learn.rule import Rule, matrix
 from tarapp.learn.terms import days_of
 from tarapp.learn.themes import Themes
 from tarapp.learn.vocabulary import Vocabulary, distinct_slots
@@ -26,7 +26,7 @@ _THREADS = min(os.cpu_count() or 1, 4)
 _BATCH_BYTES = 1 << 19
 _THEME_DOCUMENTS, _THEME_TERMS = 20_000, 6_000_000  # at most, in the sample that themes are found in
 _SHARD_TERMS = 1 << 21
-_LARGE_TERMS, _TURNS = 1 << 26, 16
+_LARGE_TERMS, _TURNS = 1 << 23, 16
 
 
 class Collection:
@@ -57,8 +57,8 @@ class Collection:
             columns += rows.indices.data
         starts, width = np.r_[0, lengths.cumsum()], len(self.vocabulary)
         self._rows = matrix(np.frombuffer(values, np.float32), np.frombuffer(columns, np.int32), starts, width)
-        self._shards = self._sharded()
         self.is_large: bool = self._rows.nnz > _LARGE_TERMS  # scoring all of it takes longer than training
+        self._shards = self._sharded()
         self.periods = Periods(days, families)
         self.themes = Themes(definition["loadings"], definition["centre"]) if definition else self._find_themes()
         self.document_themes = np.empty((size, len(self.themes.centre)), np.float32)
@@ -111,6 +111,7 @@ class Collection:
         """Views of the rows, of about equal work, for threads to score."""
         rows, shards = self._rows, []
         count = min(rows.nnz // _SHARD_TERMS + 1, 32) * _THREADS
+        count = max(count, _TURNS) if self.is_large else count
         edges = rows.indptr.searchsorted(np.arange(count) * (rows.nnz / count))
         for first, end in pairwise(sorted({*edges.tolist(), self.size})):
             starts = rows.indptr[first : end + 1]

@@ -3,8 +3,7 @@
 import threading
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import replace
 
 import numpy as np
 from scipy.sparse import csr_matrix, hstack, vstack
@@ -14,13 +13,10 @@ from sklearn.svm import LinearSVC
 from tarapp.domain.arrays import Mask, Numbers, Scores
 from tarapp.learn.collection import Collection
 from tarapp.learn.emphasis import emphasis, novelty
-from tarapp.learn.features import FORM_BITS, Features, codes
-from tarapp.learn.margin import Rule, flags_of
-from tarapp.learn.terms import Kind, Weights
-from tarapp.learn.themes import Themes
-from tarapp.learn.vocabulary import Vocabulary
-from tarapp.learn.wording import is_telling, request_features, term_features
-from tarapp.text.words import words
+from tarapp.learn.model import Model
+from tarapp.learn.rule import Rule, flags_of
+from tarapp.learn.terms import Weights
+from tarapp.learn.wording import request_features, term_features
 
 _COST = 0.06  # low, so that no one call, right or wrong, sways the model far
 _RESPONSIVE_WEIGHT, _BALANCE = 3.3, 0.7  # a balance of 1 would weigh the two sides equally
@@ -28,37 +24,10 @@ _BORROWED, _BORROWED_WEIGHT = 200, 0.25  # unread documents, taken for one updat
 _TERM_SIZE, _TERM_WEIGHT = 0.3, 10  # an accepted term counts as a word among others would, and as several calls
 _LEANING = 0.15  # unread responsive documents have lower margins than those trained on, so the boundary is lowered
 _STEEPNESS = 3
-_SHORTLIST = 10_000
+_SHORTLIST = 2000
 _fitting = threading.Lock()  # liblinear has one random number generator for the whole process
 # A fit that stops at its limit of passes still ranks, and an attorney can do nothing about it.
 warnings.filterwarnings("ignore", category=ConvergenceWarning, module="sklearn.svm")
-
-
-@dataclass(frozen=True, eq=False)
-class Model:
-    scores: Scores
-    vocabulary: Vocabulary
-    themes: Themes
-    rule: Rule
-
-    def explain(self, text: str) -> list[tuple[str, float]]:
-        """The words and phrases of a text that raised (+) or lowered (-) its margin, strongest first."""
-        said, vocabulary = words(text), self.vocabulary
-        coded, titled = codes(said), len(words(text.partition("\n")[0])) if "\n" in text else 0
-        row = vocabulary.rows([Features(0, True, coded[:titled], [], coded).pack()])
-        weights = self.rule.term_weights.copy()
-        weights[: len(self.themes.loadings)] += self.themes.through_words(row, self.rule.theme_weights)
-        effect = np.r_[row.toarray()[0] * weights + self.rule.flag_effects(row), 0]  # column -1 means no such term
-        inflected = np.array(coded, np.uint32) % (1 << FORM_BITS) > 0
-        single = effect[vocabulary.columns(Kind.STEM, coded)] + effect[vocabulary.columns(Kind.TITLE, coded)]
-        single += effect[vocabulary.columns(Kind.FORM, coded)] * inflected
-        paired = effect[vocabulary.columns(Kind.PHRASE, coded)]
-        telling = set(filter(is_telling, set(said)))
-        effects = {word: amount for word, amount in zip(said, single.tolist(), strict=True) if word in telling}
-        for pair, amount in zip(pairwise(said), paired.tolist(), strict=True):
-            if telling.issuperset(pair):
-                effects[" ".join(pair)] = amount
-        return sorted((item for item in effects.items() if item[1]), key=lambda item: -abs(item[1]))
 
 
 class Ranker:
@@ -108,18 +77,26 @@ class Ranker:
         term_weights, theme_weights = weights[: len(of_terms)] * of_terms, weights[len(of_terms) :] * of_themes
         rule = Rule(term_weights, theme_weights, flags_of(term_weights, collection.vocabulary.rarity))
 
+        offsets = collection.periods.effects(yes) + intercept + _LEANING
         shortlist = None if earlier is None else _likeliest(pool, earlier)
-        margins = collection.margins(rule, shortlist, turn=len(yes) + len(no))
-        margins += collection.periods.effects(yes) + intercept + _LEANING
-        # The logistic curve, in a form that is quicker than SciPy's.
-        scores = (0.5 + 0.5 * np.tanh(_STEEPNESS / 2 * margins)).astype(np.float32, copy=False)
+        scores = _scores(collection.margins(rule, shortlist, turn=len(yes) + len(no)) + offsets)
         if earlier is not None:
             scores = np.where(np.isnan(scores), earlier, scores)
-        return Model(scores, collection.vocabulary, collection.themes, rule)
+        return Model(scores, collection.vocabulary, collection.themes, rule, offsets)
+
+    def complete(self, model: Model) -> Model:
+        """Score the documents that kept their earlier scores too."""
+        return replace(model, scores=_scores(self._collection.margins(model.rule) + model.offsets))
 
     def _hints(self, blobs: list[bytes]) -> csr_matrix:
         rows = self._collection.vocabulary.rows(blobs)
         return rows[rows.getnnz(1) > 0]
+
+
+def _scores(margins: Scores) -> Scores:
+    """The logistic curve, in a form that is quicker than SciPy's."""
+    scores: Scores = (0.5 + 0.5 * np.tanh(_STEEPNESS / 2 * margins)).astype(np.float32, copy=False)
+    return scores
 
 
 def _likeliest(pool: Numbers, scores: Scores) -> Numbers:

@@ -3,7 +3,7 @@
 import logging
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -24,7 +24,7 @@ from tarapp.text.words import words
 
 if TYPE_CHECKING:
     from tarapp.learn.collection import Block, Collection
-    from tarapp.learn.ranker import Model
+    from tarapp.learn.model import Model
 
 REQUEST = "request"  # {"text": the wording of the request for production}
 STEER = "steer"  # {"terms": accepted words}
@@ -39,7 +39,11 @@ class Ranking:
     scores: Scores
     version: str  # the start of the hash of the last event that the model saw
     model: "Model | None" = None  # None for scores saved at the last close
-    partial: bool = False  # documents far down the ranking still have the scores of earlier models
+    complete: "Callable[[], Model] | None" = None  # while documents far down still have the scores of earlier models
+
+    @property
+    def partial(self) -> bool:
+        return self.complete is not None
 
 
 class _ClosingError(TarappError):
@@ -125,7 +129,7 @@ class Learner:
         self._updating = threading.Lock()
         self._stale = threading.Event()
         self._stale.set()
-        self._stopping = self._hurried = False
+        self._stopping = False
         self._thread: threading.Thread | None = None
         matter.subscribe(lambda changes: self._stale.set() if changes & self.learns_from else None)
         matter.closing.callback(self._stop)
@@ -152,11 +156,13 @@ class Learner:
     def update(self, hurried: bool = False) -> Ranking | None:
         """Wait for a ranking that has seen every call so far. In a large matter, a hurried one may be partial."""
         with self._updating:
-            if self._stale.is_set() or (self.ranking and self.ranking.partial and not hurried):
+            if self._stale.is_set():
                 self._stale.clear()
-                self._hurried = hurried
-                self.ranking = self._rank()
+                self.ranking = self._rank(hurried)
                 self.failure = ""
+            elif self.ranking and self.ranking.complete and not hurried:
+                model = self.ranking.complete()
+                self.ranking = Ranking(model.scores, self.ranking.version, model)
         self.matter.announce(self.announces)
         return self.ranking
 
@@ -166,7 +172,7 @@ class Learner:
             self._thread = threading.Thread(target=self._keep_up, name="learner", daemon=True)
             self._thread.start()
 
-    def _rank(self) -> Ranking | None:
+    def _rank(self, hurried: bool) -> Ranking | None:
         with self.matter.ledger.lock:
             coding, version = self.matter.coding, self.matter.ledger.events[-1].hash[:12]
             yes, no, unread = self.examples(coding)
@@ -176,11 +182,13 @@ class Learner:
         from tarapp.learn.ranker import Ranker
 
         collection = collection_of(self.matter, coding.catalogue)
-        last = self.ranking.model if self.ranking and self._hurried and collection.is_large else None
+        last = self.ranking.model if self.ranking and hurried and collection.is_large else None
         earlier = last.scores if last and last.vocabulary is collection.vocabulary else None
         calls = np.flatnonzero(yes), np.flatnonzero(no)
-        model = Ranker(collection).update(*calls, unread, wording, terms, self.seed, earlier)
-        return Ranking(model.scores, version, model, earlier is not None) if model else None
+        ranker = Ranker(collection)
+        if not (model := ranker.update(*calls, unread, wording, terms, self.seed, earlier)):
+            return None
+        return Ranking(model.scores, version, model, None if earlier is None else partial(ranker.complete, model))
 
     def _keep_up(self) -> None:
         saved_at = -float("inf")

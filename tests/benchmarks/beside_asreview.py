@@ -73,18 +73,19 @@ def time_review(path, counts, calls):
     from tarapp.matter.searching import find
     from tarapp.matter.simulation import Plan, simulate
 
-    with Matter.open(path, read_only=True) as matter:
+    with Matter.open(path) as matter:
         began = time.perf_counter()
         collection_of(matter)
         figures = {"loading the model": time.perf_counter() - began}
         responsive = set(find(matter, TOPIC).nonzero()[0].tolist())
         plan = Plan(request="energy crisis", growing=True, limit=max(counts) + TIMED_UPDATES)
-        grown = finish(simulate(matter, responsive, plan))
-        order = grown.order
-        figures[f"full update at {max(counts):,} calls"] = median(grown.update_seconds[-3:])
+        order = finish(simulate(matter, responsive, plan)).order
         for count in counts:
-            outcome = finish(simulate(matter, responsive, Plan(order[:count], limit=count + TIMED_UPDATES)))
-            figures[f"update at {count:,} calls"] = median(outcome.update_seconds)
+            for name, growing in (("update", False), ("full update", True)):
+                plan = Plan(order[:count], growing=growing, limit=count + TIMED_UPDATES)
+                figures[f"{name} at {count:,} calls"] = median(
+                    finish(simulate(matter, responsive, plan)).update_seconds
+                )
         rows = [int(document.source_id[1:]) for document in matter.documents(order)]
         calls.write_text(json.dumps({"counts": counts, "order": rows, "labels": [+(n in responsive) for n in order]}))
     return figures | {"memory": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20}

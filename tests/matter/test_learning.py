@@ -23,7 +23,9 @@ def learner(matter, add_mail, monkeypatch):
 def test_whoever_waits_for_a_ranking_gets_a_whole_one(learner):
     assert learner.update(hurried=True).partial
     assert learner.busy
-    assert not learner.update().partial
+    whole = learner.update()
+    assert not whole.partial
+    np.testing.assert_array_equal(whole.scores, Learner(learner.matter).update().scores)
 
 
 def test_the_background_thread_completes_a_partial_ranking(matter, learner):
