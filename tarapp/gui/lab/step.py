@@ -3,7 +3,7 @@
 from functools import cached_property
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QLineEdit, QSpinBox, QStackedWidget, QTabWidget
 
 from tarapp.gui.dialogs import choose_to_save
@@ -94,6 +94,7 @@ class LabStep(View):
             job = compare(self.matter, keywords, self.seed.value(), self._arrived.emit)
             self._job = self.session.tasks.run("Lab", job)
             self._job.ended.connect(self._ended)
+            QTimer.singleShot(0, self, lambda: self.accuracy)  # built with the others, it would stall the window
             self._show_controls()
 
     def cancel(self) -> None:
