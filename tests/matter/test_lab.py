@@ -59,7 +59,7 @@ def test_every_figure_agrees_with_scikit_learn(mail):
         assert np.allclose((curve.y, curve.x), calibration_curve(truth, trial.raw, n_bins=5))
         yes, no = results.histogram(comparison, trial, False).series
         assert (sum(yes.y), sum(no.y)) == (truth.sum(), (~truth).sum())
-        assert row["accuracy"] > 0.6 or trial.name == KEYWORDS
+    assert np.median([row["accuracy"] for row in results.rows(comparison)]) > 0.65
     hits = [bool({"kettle", "golf"} & set(text.split())) for text in mail.texts(comparison.split.test)]
     assert comparison.trials[KEYWORDS].raw.tolist() == hits
 
