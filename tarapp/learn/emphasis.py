@@ -10,7 +10,7 @@ _LIFT_POWER, _PURITY_POWER = 0.7, 0.2
 # The longer the responsive documents, the less of each is about the matter: the model then keeps more to the terms
 # that they share, and less to their themes. These are the settings for short and for long ones.
 _TERMS_HELD, _SHARED_WEIGHT, _THEME_WEIGHT = (600, 1400), (0, 12), (1.1, 0.3)
-_NOVELTY_POWER, _COMPARED = 0.45, 300
+_NOVELTY_POWER, _COMPARED = 0.45, 150
 
 
 def emphasis(shares: Weights, rows: csr_matrix, found: int, rejected: int) -> tuple[Weights, np.float32]:

@@ -72,7 +72,7 @@ class Ranker:
         costs[: accepted.shape[0]] *= _TERM_WEIGHT
         costs[hints.shape[0] : found] *= novelty(themes[hints.shape[0] : found])
         of_terms, of_themes = emphasis(collection.vocabulary.shares, rows, found, len(no))
-        rows.data *= of_terms.take(rows.indices)
+        rows.data = rows.data * of_terms.astype(np.float64).take(rows.indices)  # or scikit-learn converts, more slowly
         weights, intercept = _fit(hstack([rows, csr_matrix(themes * of_themes)], "csr"), found, costs)
         term_weights, theme_weights = weights[: len(of_terms)] * of_terms, weights[len(of_terms) :] * of_themes
         rule = Rule(term_weights, theme_weights, flags_of(term_weights, collection.vocabulary.rarity))
@@ -107,7 +107,7 @@ def _likeliest(pool: Numbers, scores: Scores) -> Numbers:
 
 def _fit(rows: csr_matrix, found: int, costs: np.ndarray) -> tuple[Weights, float]:
     """A linear support vector machine, for which the first `found` rows are the responsive ones."""
-    svm = LinearSVC(C=_COST, dual=True, tol=0.1, intercept_scaling=1.7, random_state=0)
+    svm = LinearSVC(C=_COST, dual=True, tol=0.4, intercept_scaling=1.7, random_state=0)
     with _fitting:
         svm.fit(rows, np.arange(len(costs)) < found, costs)
     return svm.coef_[0].astype(np.float32), float(svm.intercept_[0])
