@@ -20,11 +20,13 @@ from tarapp.matter.coding import SEQUESTERED
 from tarapp.matter.matter import DOCUMENTS, Matter
 from tarapp.store.caches import load_cache, save_cache
 from tarapp.store.connection import Store
+from tarapp.store.contents import longest_text
 from tarapp.store.index import edition
 
 DERIVED = "derived"  # announced when one becomes ready
 Arrays: TypeAlias = dict[str, NDArray[Any]]
 T = TypeVar("T")
+_LONG_BYTES = 1 << 20
 
 
 class _Shelf:
@@ -66,7 +68,7 @@ class Derived(Generic[T]):
                 return found
             masks = self._masks(matter)
             stamp = _stamp(matter, masks)
-            if np.count_nonzero(masks[0]) >= self.large:
+            if self._is_heavy(matter, masks[0]):
                 arrays = yield from _in_a_process(matter.store, self.build, *masks, *extra)
             else:
                 arrays = yield from self.build(matter.store, *masks, *extra)
@@ -79,6 +81,10 @@ class Derived(Generic[T]):
             turn.release()
         matter.announce(DERIVED)
         return found
+
+    def _is_heavy(self, matter: Matter, visible: Mask) -> bool:
+        """Splitting even one very long text would hold up every other thread."""
+        return self.large < np.inf and (visible.sum() >= self.large or longest_text(matter.store) > _LONG_BYTES)
 
     def _masks(self, matter: Matter) -> list[Mask]:
         coding = matter.coding

@@ -53,11 +53,24 @@ class Threads(Groups):
 def find_threads(
     size: int, by_date: Numbers, read: Callable[[Numbers], Iterator[Email]], in_review: Mask
 ) -> Job[Threads]:
+    threads = yield from _joined(size, read(by_date), len(by_date))
+    threads.inclusive[by_date] = True
+    threaded = by_date[threads.sizes[by_date] > 1][::-1]
+    latest_first, done = threaded[threads.leaders[threaded].argsort(kind="stable")], 0
+    for _, thread in groupby(read(latest_first), lambda email: threads.leaders[email.number]):
+        for number, inclusive in _inclusive(thread, in_review):
+            threads.inclusive[number], done = inclusive, done + 1
+            if not done % 500:
+                yield Progress("Finding inclusive emails", done, len(threaded))
+    return threads
+
+
+def _joined(size: int, emails: Iterator[Email], count: int) -> Job[Threads]:
     """A shared subject is never enough: every Monday's "Status" would make one thread."""
     parents, joins = np.zeros(size, np.int64), []
     holders: dict[int, int] = {}  # the latest email that a mark identifies
     citers: dict[int, int] = {}  # the first that referred to a mark which no earlier email bears
-    for done, email in enumerate(read(by_date)):
+    for done, email in enumerate(emails):
         own, cited = _marks(email)
         parents[email.number] = next((holders[mark] for mark, _ in cited if mark in holders), 0)
         for mark, sure in cited:
@@ -70,19 +83,10 @@ def find_threads(
                 joins.append((email.number, other))
             holders[mark] = email.number
         if not done % 500:
-            yield Progress("Finding threads", done, len(by_date))
+            yield Progress("Finding threads", done, count)
     replies = np.flatnonzero(parents)
     pairs = np.concatenate([np.array(joins, np.int64).reshape(-1, 2), np.c_[replies, parents[replies]]])
-    threads = Threads(linked(size, pairs[:, 0], pairs[:, 1]), parents, np.zeros(size, bool))
-    threads.inclusive[by_date] = True
-    threaded = by_date[threads.sizes[by_date] > 1][::-1]
-    latest_first, done = threaded[threads.leaders[threaded].argsort(kind="stable")], 0
-    for _, thread in groupby(read(latest_first), lambda email: threads.leaders[email.number]):
-        for number, inclusive in _inclusive(thread, in_review):
-            threads.inclusive[number], done = inclusive, done + 1
-            if not done % 500:
-                yield Progress("Finding inclusive emails", done, len(threaded))
-    return threads
+    return Threads(linked(size, pairs[:, 0], pairs[:, 1]), parents, np.zeros(size, bool))
 
 
 def _mark(*parts: object) -> int:

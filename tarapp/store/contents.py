@@ -58,6 +58,12 @@ def load_opening(store: Store, number: int, size: int) -> tuple[str, bool]:
     return data.decode(errors="ignore"), len(data) <= size
 
 
+def longest_text(store: Store) -> int:
+    """In bytes, from the head of each packed text."""
+    heads = store.rows("SELECT substr(data, 1, 18) FROM texts")
+    return max((zstandard.frame_content_size(head) for (head,) in heads), default=0)
+
+
 def load_original(store: Store, digest: str) -> bytes:
     chunks = store.rows("SELECT data FROM originals WHERE hash = ? ORDER BY chunk", [digest])
     if not chunks:

@@ -121,3 +121,8 @@ def test_coding_a_group_is_marked_is_not_reading_and_overturns_nothing(drafts):
     marking.undo(drafts)
     assert not drafts.coding.responsive.any()
     assert drafts.coding.call(3) is Call.NOT_RESPONSIVE
+
+
+def test_a_small_matter_with_one_very_long_text_is_worked_on_in_another_process(matter, add_mail):
+    add_mail(matter, ["A short note", "word " * 300_000])
+    assert "Getting ready to read the documents" in {progress.doing for progress in near_duplicates(matter)}
