@@ -37,15 +37,16 @@ class PrivilegeLearner(Learner):
     def hints(self) -> tuple[str, list[str]]:
         return "", []
 
-    def _rank(self) -> Ranking | None:
+    def _rank(self, hurried: bool) -> Ranking | None:
+        """Never in a hurry: the check before production needs every document's score."""
         self._doubtful = ()
         yes, _, rest = self.examples(self.matter.coding)
-        ranking, pool = super()._rank() if yes.sum() >= _FEWEST else None, np.flatnonzero(rest)
+        ranking, pool = super()._rank(False) if yes.sum() >= _FEWEST else None, np.flatnonzero(rest)
         if ranking and 5 <= len(pool) <= _SMALL:
             # The model borrows undecided documents as examples of the unprivileged. In a small matter it borrows the
             # very ones that it is meant to find, so it is fitted again without the likeliest.
             self._doubtful = pool[np.argsort(-ranking.scores[pool])[: len(pool) // 5]].tolist()
-            return super()._rank()
+            return super()._rank(False)
         return ranking
 
 
