@@ -16,8 +16,10 @@ from tarapp.gui.widgets import column, holder, icon_button, row
 from tarapp.matter import progress
 from tarapp.matter.matter import Matter
 from tarapp.matter.review import Review
+from tarapp.matter.validation.proof import goal_of
 
 _NO_LIMIT = 16777215  # Qt's own for a widget's size
+WIDTH, HEIGHT = 366, 230
 _TALL = 900  # a screen's height, from which there is room for charts across the window
 
 
@@ -73,6 +75,7 @@ class LiveCharts(QWidget):
         self._top = holder(row(self._tabs, None, self._widen, self._fold, spacing=0))
         self.setLayout(column(self._top, panels, spacing=4, grow=panels))
         self._list_tabs()
+        theme().changed.connect(self._show_panels)
         session.closing.connect(lambda: session.tasks.write(self._remember))
 
     def toggle(self) -> None:
@@ -93,8 +96,9 @@ class LiveCharts(QWidget):
 
     def follow(self, review: Review) -> None:
         """In a blind queue, a chart that moved would tell the reviewer about the document just coded."""
-        if (review.queue.blind, review.blind) != (self._blind, self._proving):
-            self._blind, self._proving = review.queue.blind, review.blind
+        now = review.queue.blind, review.blind or goal_of(self._matter).is_set
+        if now != (self._blind, self._proving):
+            self._blind, self._proving = now
             self._list_tabs()
 
     def _groups(self) -> dict[str, Sequence[View]]:
@@ -124,6 +128,8 @@ class LiveCharts(QWidget):
             panel.setVisible(panel in shown)
         alone = self._blind and not self.wide  # the list is hidden, and the panel need not fill its room
         self._row.setAlignment(self.elusion, Qt.AlignmentFlag.AlignTop if alone else Qt.AlignmentFlag(0))
+        larger = theme().scale * (theme().scale > 1 and not self.folded)  # a presentation's type needs more room
+        self.setMinimumSize(round(WIDTH * larger), round(HEIGHT * larger))
         self.setMaximumHeight(round(2.4 * theme().size("body")) if self.folded else _NO_LIMIT)
         theme().set_icon(self._fold, "caret-up" if self.folded else "caret-down")
 

@@ -14,7 +14,7 @@ from tarapp.gui.review.browser import Browser
 from tarapp.gui.review.coding_panel import CodingPanel
 from tarapp.gui.review.desk import Desk
 from tarapp.gui.review.history import show_history
-from tarapp.gui.review.live import LiveCharts
+from tarapp.gui.review.live import HEIGHT, WIDTH, LiveCharts
 from tarapp.gui.review.queue_bar import QueueBar
 from tarapp.gui.review.reasons import Reasons
 from tarapp.gui.review.what_next import WhatNext
@@ -62,7 +62,7 @@ class ReviewStep(View):
     def _lay_out(self) -> None:
         middle = holder(column(self._notice_line, self._middle, self.kin, spacing=4, grow=self._middle))
         self._left = splitter(self.browser, sizes=[1], grow=self.browser, upright=True)
-        panes = splitter(self._left, middle, self.coding, sizes=(366, 684, 204), grow=middle)
+        panes = splitter(self._left, middle, self.coding, sizes=(WIDTH, 684, 204), grow=middle)
         self._rows = splitter(panes, sizes=[1], grow=panes, upright=True)
         self._place_charts()
         self.charts.moved.connect(self._place_charts)
@@ -71,7 +71,7 @@ class ReviewStep(View):
     def _place_charts(self) -> None:
         above = self._rows if self.charts.wide else self._left
         above.addWidget(self.charts)
-        above.setSizes([400, 1 if self.charts.folded else 230])  # it does not hand back a shrunken pane's room
+        above.setSizes([400, 1 if self.charts.folded else HEIGHT])  # it does not hand back a shrunken pane's room
         self._hide_if_blind()
 
     def _hide_if_blind(self) -> None:
