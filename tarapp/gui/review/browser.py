@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QComboBox, QLineEdit
 
 from tarapp.domain.arrays import Mask, Numbers
@@ -48,6 +48,8 @@ class Browser(View):
         self.filter.activated.connect(self._relist)
         self.total, self._error = label("", "small"), label("", "error", wrap=True)
         self._error.hide()
+        self._slow = QTimer(self, singleShot=True, interval=250)
+        self._slow.timeout.connect(lambda: self.total.setText("Sorting…"))
         self._scope = OneLine("", "strong")
         self._scope_bar = holder(
             row(self._scope, icon_button("x", "List all documents again", self.widen), grow=self._scope)
@@ -111,6 +113,7 @@ class Browser(View):
             self._fetch(scroll=False)
 
     def _relist(self, *_: object) -> None:
+        self._slow.start()
         self._fetch(scroll=True)
 
     def _fetch(self, scroll: bool) -> None:
@@ -131,6 +134,7 @@ class Browser(View):
         self.session.tasks.fetch(self, numbers, partial(self._show, scroll, ranking))
 
     def _show(self, scroll: bool, ranking: Ranking | None, numbers: Numbers) -> None:
+        self._slow.stop()
         self.list.show_scores(ranking)
         opens_first, self._opens_first = self._opens_first, False
         if opens_first and len(numbers):
