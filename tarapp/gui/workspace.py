@@ -48,6 +48,7 @@ class Workspace(QWidget):
         self._steps: dict[str, View] = {}
         self._buttons: dict[str, QToolButton] = {}
         self._stack = QStackedWidget()
+        self._stack.addWidget(QWidget())  # or the first step to be built would show at once, before it is dressed
         self._unbuilt: deque[Slot] = deque(partial(self.step, name) for name in STEPS)
         self._rail = column(None, margin=6, spacing=4)
         for at, (name, icon) in enumerate(STEPS.items(), 1):
