@@ -70,7 +70,7 @@ def write_mail(tmp_path):
 @pytest.fixture
 def add_mail(write_mail):
     """Imports emails in the order given."""
-    from tarapp.matter.importing import import_sources
+    from tarapp.matter.collect.importing import import_sources
 
     return lambda matter, mails, custodian="Ann": finish(import_sources(matter, [write_mail(mails)], custodian))
 

@@ -34,8 +34,8 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print one JS
 
 def opened(path: Path, write: bool = False, create: bool = False) -> "Matter":
     """The matter, to use in a `with`. Without `write`, it may be open in the window meanwhile."""
-    from tarapp.matter.backups import Backups
     from tarapp.matter.matter import Matter
+    from tarapp.matter.safety.backups import Backups
 
     if create and not path.exists():
         matter = Matter.create(path, os.environ.get("TARAPP_PASSPHRASE"))

@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QCheckBox, QComboBox
 from tarapp.gui.dialogs import Dialog, ask_text, choose_file, form, inform
 from tarapp.gui.session import Session
 from tarapp.gui.widgets import button, caption, label
-from tarapp.matter.call_files import CallFile, apply_calls, read_calls
-from tarapp.matter.exporting import export_coding
 from tarapp.matter.matter import TIME_ZONE
-from tarapp.matter.verifying import Verdict, verify
+from tarapp.matter.review.call_files import CallFile, apply_calls, read_calls
+from tarapp.matter.review.exporting import export_coding
+from tarapp.matter.safety.verifying import Verdict, verify
 
 
 class MatterMenu(QObject):

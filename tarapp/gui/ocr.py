@@ -12,7 +12,7 @@ from tarapp.gui.session import Session
 from tarapp.gui.tasks import RunningJob
 from tarapp.gui.widgets import label
 from tarapp.ingest.ocr.tesseract import NoTesseract, installed_languages
-from tarapp.matter import ocr
+from tarapp.matter.collect import ocr
 from tarapp.matter.matter import DOCUMENTS
 
 _WHICH = {"Those that are waiting": None, "Also those that were read poorly": "poor", "Every scan, again": "all"}

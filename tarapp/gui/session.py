@@ -14,7 +14,7 @@ from tarapp.gui.dialogs import choose_to_save, show_error
 from tarapp.gui.tasks import Tasks
 from tarapp.gui.widgets import Slot
 from tarapp.matter.matter import Matter
-from tarapp.matter.queues import STANDARD, Queue
+from tarapp.matter.review.queues import STANDARD, Queue
 
 if TYPE_CHECKING:
     from tarapp.gui.window import Window

@@ -20,8 +20,8 @@ from tarapp.gui.theme import preferences, theme
 from tarapp.gui.welcome import NewMatter, Welcome
 from tarapp.gui.widgets import Slot
 from tarapp.gui.workspace import Workspace
-from tarapp.matter.backups import Backups
 from tarapp.matter.matter import SUFFIX, Matter
+from tarapp.matter.safety.backups import Backups
 
 
 def _opened(path: Path, passphrase: str | None) -> Matter:

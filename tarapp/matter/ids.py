@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from tarapp.domain.documents import control_number
 from tarapp.domain.errors import TarappError
-from tarapp.matter.bates import PRODUCED, find_each
 from tarapp.matter.matter import Matter
+from tarapp.matter.produce.bates import PRODUCED, find_each
 from tarapp.store.documents import with_source_ids
 
 _CONTROL_NUMBER = re.compile(r"DOC(\d{7,12})", re.IGNORECASE)

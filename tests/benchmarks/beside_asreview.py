@@ -68,10 +68,10 @@ def time_import(source, matter):
 def time_review(path, counts, calls):
     """Through the review cycle itself. A full update rescores every document, however large the matter."""
     from tarapp.domain.jobs import finish
-    from tarapp.matter.learning import collection_of
     from tarapp.matter.matter import Matter
-    from tarapp.matter.searching import find
-    from tarapp.matter.simulation import Plan, simulate
+    from tarapp.matter.review.learning import collection_of
+    from tarapp.matter.review.simulation import Plan, simulate
+    from tarapp.matter.search.searching import find
 
     with Matter.open(path) as matter:
         began = time.perf_counter()

@@ -16,7 +16,7 @@ import numpy as np
 from certificate_tasks import folder_tasks, labelled_tasks, read_elsewhere
 
 from tarapp.domain.jobs import finish
-from tarapp.matter.simulation import Plan, simulate
+from tarapp.matter.review.simulation import Plan, simulate
 from tarapp.matter.validation.results import result_of
 from tarapp.matter.validation.samples import Purpose, sample_named
 from tarapp.matter.validation.sampling import Order, draw_sample

@@ -15,9 +15,9 @@ from certificate_tasks import labelled_tasks, read_elsewhere
 
 from tarapp.domain.calls import Call
 from tarapp.domain.jobs import finish
-from tarapp.matter.learning import Learner, Ranking, collection_of
-from tarapp.matter.review import Review
-from tarapp.matter.simulation import Plan, simulate
+from tarapp.matter.review.cycle import Review
+from tarapp.matter.review.learning import Learner, Ranking, collection_of
+from tarapp.matter.review.simulation import Plan, simulate
 from tarapp.matter.validation.certificate import set_goal
 from tarapp.matter.validation.replica import Replica
 from tarapp.stats.intervals import proportion

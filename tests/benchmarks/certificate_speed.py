@@ -14,8 +14,8 @@ from certificate_tasks import read_elsewhere
 
 from tarapp.domain.calls import Call
 from tarapp.domain.jobs import finish
-from tarapp.matter.learning import Learner, Ranking
-from tarapp.matter.review import Review
+from tarapp.matter.review.cycle import Review
+from tarapp.matter.review.learning import Learner, Ranking
 from tarapp.matter.validation import audit
 from tarapp.matter.validation.certificate import set_goal
 from tarapp.matter.validation.replica import Replica

@@ -13,10 +13,10 @@ import numpy as np
 from tarapp.domain.calls import Call, How
 from tarapp.domain.jobs import finish
 from tarapp.matter.coding import CALL
+from tarapp.matter.collect.importing import import_sources
 from tarapp.matter.ids import resolve_ids
-from tarapp.matter.importing import import_sources
 from tarapp.matter.matter import Matter
-from tarapp.matter.simulation import read_answers
+from tarapp.matter.review.simulation import read_answers
 from tarapp.store.sources import item_groups, load_items
 
 # The largest subject folders of the Enron mail, one for each custodian and kind. A folder is the answer key, and the

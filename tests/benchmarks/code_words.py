@@ -14,13 +14,13 @@ import numpy as np
 
 from tarapp.domain.calls import Call
 from tarapp.domain.jobs import finish
-from tarapp.matter.importing import import_sources
-from tarapp.matter.learning import Learner
+from tarapp.matter.collect.importing import import_sources
 from tarapp.matter.matter import Matter
-from tarapp.matter.related import related
-from tarapp.matter.review import Review
-from tarapp.matter.searching import find
-from tarapp.matter.steering import accept_terms
+from tarapp.matter.review.cycle import Review
+from tarapp.matter.review.learning import Learner
+from tarapp.matter.review.steering import accept_terms
+from tarapp.matter.search.related import related
+from tarapp.matter.search.searching import find
 
 SWAPS = {"california": "narnia", "bankruptcy": "picnic", "dynegy": "walrus", "ferc": "grandma", "pipeline": "noodle"}
 PLANTED, SIZE, LIMIT = 30, 10_000, 1000

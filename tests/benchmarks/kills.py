@@ -29,17 +29,17 @@ from pathlib import Path
 from tarapp.domain.calls import Call
 from tarapp.domain.errors import explain
 from tarapp.domain.jobs import finish
-from tarapp.matter import backups
-from tarapp.matter.assignments import assign
-from tarapp.matter.bates import volumes
-from tarapp.matter.importing import import_sources
+from tarapp.matter.collect.importing import import_sources
 from tarapp.matter.matter import Matter
-from tarapp.matter.merging import merge, open_packet, return_work
-from tarapp.matter.packets import write_packet
-from tarapp.matter.production import produce
-from tarapp.matter.production_plan import Choice, Specification
-from tarapp.matter.review import Review
-from tarapp.matter.verifying import verify
+from tarapp.matter.produce.bates import volumes
+from tarapp.matter.produce.production import produce
+from tarapp.matter.produce.production_plan import Choice, Specification
+from tarapp.matter.review.cycle import Review
+from tarapp.matter.safety import backups
+from tarapp.matter.safety.verifying import verify
+from tarapp.matter.team.assignments import assign
+from tarapp.matter.team.merging import merge, open_packet, return_work
+from tarapp.matter.team.packets import write_packet
 
 KINDS = (("plain", None), ("encrypted", "correct horse"), ("Dropbox", None))
 MAIL, RETURNS = 300, 40

@@ -18,7 +18,7 @@ def main(collection, topic, most=None):
 
     from tarapp.domain.jobs import finish
     from tarapp.matter.coding import CALL
-    from tarapp.matter.importing import import_sources
+    from tarapp.matter.collect.importing import import_sources
     from tarapp.matter.lab.results import rows
     from tarapp.matter.lab.trials import MEASURES, compare
     from tarapp.matter.matter import Matter

@@ -22,10 +22,10 @@ from tarapp.domain.jobs import finish
 from tarapp.domain.productions import Format
 from tarapp.matter.coding import CALL, PRIVILEGED
 from tarapp.matter.matter import Matter
-from tarapp.matter.production import produce
-from tarapp.matter.production_checks import DECISION, Concern
-from tarapp.matter.production_plan import Choice, Specification
-from tarapp.matter.redaction_hits import finding_hits, redacting_hits
+from tarapp.matter.produce.production import produce
+from tarapp.matter.produce.production_checks import DECISION, Concern
+from tarapp.matter.produce.production_plan import Choice, Specification
+from tarapp.matter.produce.redaction_hits import finding_hits, redacting_hits
 
 
 class Watch:

@@ -7,8 +7,8 @@ from statistics import median
 
 from tarapp.domain.jobs import finish
 from tarapp.matter.matter import Matter
-from tarapp.matter.searching import find, searching
-from tarapp.matter.vocabulary import VOCABULARY
+from tarapp.matter.search.searching import find, searching
+from tarapp.matter.search.vocabulary import VOCABULARY
 from tarapp.search.parser import parse
 
 PLAIN = {

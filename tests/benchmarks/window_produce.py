@@ -9,9 +9,9 @@ from window_validate import end_review, prepare
 from tarapp.domain.calls import How
 from tarapp.domain.jobs import finish
 from tarapp.matter.coding import PRIVILEGED
-from tarapp.matter.privilege_list import add_entries, entries_in
-from tarapp.matter.production_checks import checking, decide
-from tarapp.matter.production_plan import planning
+from tarapp.matter.produce.privilege_list import add_entries, entries_in
+from tarapp.matter.produce.production_checks import checking, decide
+from tarapp.matter.produce.production_plan import planning
 
 ATTORNEYS = "Sara Shackleton\nKay Mann\nMark Taylor\nRichard Sanders\nJames Derrick\nvelaw.com\nBracewell & Patterson"
 

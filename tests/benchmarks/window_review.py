@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from tarapp.gui.workspace import STEPS
-from tarapp.matter.learning import Learner, set_request
-from tarapp.matter.searching import find
+from tarapp.matter.review.learning import Learner, set_request
+from tarapp.matter.search.searching import find
 
 
 def run(bench):

@@ -3,8 +3,8 @@
 from functools import partial
 
 from tarapp.gui.search.kin_dialog import show_duplicates, show_similar, show_thread
-from tarapp.matter.duplicates import NEAR_DUPLICATES
-from tarapp.matter.threads import THREADS
+from tarapp.matter.search.duplicates import NEAR_DUPLICATES
+from tarapp.matter.search.threads import THREADS
 
 
 def run(bench):

@@ -7,8 +7,8 @@ import numpy as np
 from tarapp.domain.calls import Call, How
 from tarapp.gui.validate.drawing import DrawDialog
 from tarapp.matter.coding import CALL
-from tarapp.matter.learning import Learner
-from tarapp.matter.searching import find
+from tarapp.matter.review.learning import Learner
+from tarapp.matter.search.searching import find
 from tarapp.matter.validation import certificate, sampling
 from tarapp.matter.validation.samples import Purpose, samples_of
 

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from tarapp.gui.collect.adding import run_import
-from tarapp.matter.importing import import_sources
+from tarapp.matter.collect.importing import import_sources
 from tests.paper import LINES, pdf, saved, scan
 
 MADE = Path(__file__).parents[1] / "ingest/files/made"

@@ -8,7 +8,7 @@ from tarapp.gui.collect.adding import AddDialog
 from tarapp.gui.collect.lists import ItemTable
 from tarapp.gui.collect.mapping import MappingDialog
 from tarapp.loadfile.fields import Field
-from tarapp.matter.culling import cull
+from tarapp.matter.collect.culling import cull
 
 
 def figures(user, step):

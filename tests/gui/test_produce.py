@@ -5,10 +5,10 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit
 from tarapp.domain.calls import Call, How
 from tarapp.domain.pages import Box
 from tarapp.gui.produce.removal import ask_purge, ask_sequester
-from tarapp.matter.bates import volumes
 from tarapp.matter.coding import CALL
 from tarapp.matter.marking import set_privileged
-from tarapp.matter.protection import Protection, redactions_of
+from tarapp.matter.produce.bates import volumes
+from tarapp.matter.produce.protection import Protection, redactions_of
 
 
 def responsive(matter):

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QLabel, QLineEdit, QPlainTextEdit
 
 from tarapp.gui.review.bulk import BulkCoding
 from tarapp.gui.welcome import NewMatter
-from tarapp.matter.learning import Learner, set_request
+from tarapp.matter.review.learning import Learner, set_request
 
 TURBINES = ["The turbine blade cracked in test", "Warranty claim for the cracked blade", "Blade coating failed again"]
 OTHER = ["Lunch on Friday at noon", "Parking passes are ready", "Please approve my holiday", "The printer is jammed"]

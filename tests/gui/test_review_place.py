@@ -3,9 +3,9 @@
 import pytest
 
 from tarapp.domain.jobs import finish
-from tarapp.matter.learning import Learner
 from tarapp.matter.matter import Matter
-from tarapp.matter.queues import AtRandom, Chosen
+from tarapp.matter.review.learning import Learner
+from tarapp.matter.review.queues import AtRandom, Chosen
 from tarapp.matter.validation.samples import Purpose
 from tarapp.matter.validation.sampling import Order, SampleQueue, draw_sample
 

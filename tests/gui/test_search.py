@@ -9,10 +9,10 @@ from tarapp.domain.jobs import Progress
 from tarapp.gui.search import results_page
 from tarapp.gui.search.kin_dialog import KinDialog
 from tarapp.matter.coding import SEQUESTERED
-from tarapp.matter.highlight_sets import shown_sets
-from tarapp.matter.review import Review
-from tarapp.matter.saved_searches import saved_searches
-from tarapp.matter.steering import accepted_terms
+from tarapp.matter.review.cycle import Review
+from tarapp.matter.review.steering import accepted_terms
+from tarapp.matter.search.highlight_sets import shown_sets
+from tarapp.matter.search.saved_searches import saved_searches
 
 ASK = "Can we lift the price cap before the quarter ends?"
 DRAFT = " ".join(f"clause{at}" for at in range(60))

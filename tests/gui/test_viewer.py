@@ -9,9 +9,9 @@ from PySide6.QtGui import QDesktopServices
 from tarapp.domain.errors import TarappError
 from tarapp.domain.jobs import finish
 from tarapp.matter.coding import SEQUESTERED
-from tarapp.matter.importing import import_sources
-from tarapp.matter.originals import set_out
-from tarapp.matter.searching import find, highlighter
+from tarapp.matter.collect.importing import import_sources
+from tarapp.matter.review.originals import set_out
+from tarapp.matter.search.searching import find, highlighter
 from tests.paper import pdf, saved, scan
 
 MADE = Path(__file__).parents[1] / "ingest/files/made"

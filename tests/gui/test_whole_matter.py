@@ -8,7 +8,7 @@ from pypdfium2 import PdfDocument
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
 from tarapp.gui.help import Manual
-from tarapp.matter.searching import find
+from tarapp.matter.search.searching import find
 from tarapp.matter.validation.proof import proof_of
 
 ADVICE = "Counsel warns that the zeppelin arrangement is unlawful and must end before the auditors come."

@@ -5,18 +5,18 @@ import pytest
 
 from tarapp.domain.errors import PassphraseError, TarappError
 from tarapp.domain.jobs import finish
-from tarapp.matter import backups as module
 from tarapp.matter import marking
-from tarapp.matter.backups import Backups
-from tarapp.matter.copies import copies_holding, full_copy
-from tarapp.matter.importing import import_sources
+from tarapp.matter.collect.importing import import_sources
 from tarapp.matter.matter import Matter
-from tarapp.matter.passphrase import change_passphrase, opens
-from tarapp.matter.removal import plan_purge, purge
-from tarapp.matter.restoring import rebuild, restore
-from tarapp.matter.searching import find
+from tarapp.matter.produce.removal import plan_purge, purge
+from tarapp.matter.safety import backups as module
+from tarapp.matter.safety.backups import Backups
+from tarapp.matter.safety.copies import copies_holding, full_copy
+from tarapp.matter.safety.passphrase import change_passphrase, opens
+from tarapp.matter.safety.restoring import rebuild, restore
+from tarapp.matter.safety.verifying import verify
+from tarapp.matter.search.searching import find
 from tarapp.matter.validation.certificate import answer_scope
-from tarapp.matter.verifying import verify
 from tarapp.store import file, migrations
 from tarapp.store.parcels import Parcel
 

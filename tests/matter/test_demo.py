@@ -11,6 +11,7 @@ from tarapp.domain.errors import TarappError
 from tarapp.domain.items import Kind, Problem
 from tarapp.domain.jobs import finish
 from tarapp.matter.coding import CALL, SEQUESTERED
+from tarapp.matter.collect.importing import import_sources
 from tarapp.matter.demo import outcome
 from tarapp.matter.demo.answers import answers_of
 from tarapp.matter.demo.attachments import attachment
@@ -19,8 +20,7 @@ from tarapp.matter.demo.mail import all_mail
 from tarapp.matter.demo.play import Play, Stage, reviewer_calls
 from tarapp.matter.demo.standing import EVERYTHING, KEYWORDS, Elusion, standing_of
 from tarapp.matter.demo.turns import YOUR_CALLS, headline, take_turn
-from tarapp.matter.importing import import_sources
-from tarapp.matter.searching import find
+from tarapp.matter.search.searching import find
 
 
 @pytest.fixture(scope="module")

@@ -14,14 +14,15 @@ from tarapp.domain.items import Disposition, Kind, Problem, Totals
 from tarapp.domain.jobs import finish
 from tarapp.ingest import limits
 from tarapp.ingest.workers import Failure, Workers
-from tarapp.matter import intake, removal
-from tarapp.matter.collecting import account, items, rename_custodian
-from tarapp.matter.culling import cull, held_only_by, of_kinds, outside_dates, reverse_cull
-from tarapp.matter.importing import import_sources, resume, retry_passwords
+from tarapp.matter.collect import intake
+from tarapp.matter.collect.collecting import account, items, rename_custodian
+from tarapp.matter.collect.culling import cull, held_only_by, of_kinds, outside_dates, reverse_cull
+from tarapp.matter.collect.importing import import_sources, resume, retry_passwords
 from tarapp.matter.marking import code_in_bulk
 from tarapp.matter.matter import Matter
-from tarapp.matter.searching import find
-from tarapp.matter.verifying import verify
+from tarapp.matter.produce import removal
+from tarapp.matter.safety.verifying import verify
+from tarapp.matter.search.searching import find
 
 
 def documents(matter):

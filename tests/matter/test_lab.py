@@ -12,7 +12,7 @@ from tarapp.matter.coding import CALL
 from tarapp.matter.lab import results
 from tarapp.matter.lab.split import split_coded
 from tarapp.matter.lab.trials import KEYWORDS, MEASURES, NAMES, compare
-from tarapp.matter.review import Review
+from tarapp.matter.review.cycle import Review
 from tarapp.matter.validation.samples import Purpose
 from tarapp.matter.validation.sampling import Order, SampleQueue, draw_sample
 

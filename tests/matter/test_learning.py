@@ -6,7 +6,7 @@ import pytest
 from tarapp.domain.calls import Call
 from tarapp.domain.errors import TarappError
 from tarapp.matter.coding import CALL
-from tarapp.matter.learning import RANKING, Features, Learner
+from tarapp.matter.review.learning import RANKING, Features, Learner
 
 
 @pytest.fixture
@@ -60,7 +60,7 @@ def test_kept_terms_give_the_same_rows_and_are_counted_again_for_new_documents(m
     def load():
         return Features(matter).collection(matter.catalogue)
 
-    monkeypatch.setattr("tarapp.matter.learning._WORTH_KEEPING", 0)
+    monkeypatch.setattr("tarapp.matter.review.learning._WORTH_KEEPING", 0)
     add_mail(matter, ["valve leak", "valve seal", "picnic lunch"])
     first, numbers = load(), np.arange(1, 4)
     with monkeypatch.context() as uncounted:

@@ -9,9 +9,9 @@ import pytest
 
 from tarapp.domain.errors import PassphraseError, TarappError
 from tarapp.domain.jobs import finish
-from tarapp.matter.learning import Learner, request_of, set_request
 from tarapp.matter.matter import Matter
-from tarapp.matter.verifying import verify
+from tarapp.matter.review.learning import Learner, request_of, set_request
+from tarapp.matter.safety.verifying import verify
 from tarapp.store import file, migrations
 
 

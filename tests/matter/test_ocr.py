@@ -8,10 +8,10 @@ from tarapp.domain.errors import TarappError
 from tarapp.domain.items import Problem
 from tarapp.domain.jobs import finish
 from tarapp.ingest.ocr.tesseract import NoTesseract
-from tarapp.matter.importing import import_sources
-from tarapp.matter.ocr import count_scans, read_scans
-from tarapp.matter.pages import pages_of
-from tarapp.matter.searching import find
+from tarapp.matter.collect.importing import import_sources
+from tarapp.matter.collect.ocr import count_scans, read_scans
+from tarapp.matter.review.pages import pages_of
+from tarapp.matter.search.searching import find
 from tests.paper import pdf, saved, scan
 
 needs_tesseract = pytest.mark.skipif(not shutil.which("tesseract"), reason="needs Tesseract")

@@ -7,7 +7,7 @@ from tarapp.domain.errors import TarappError
 from tarapp.domain.jobs import finish
 from tarapp.loadfile.table import read_table
 from tarapp.matter import marking
-from tarapp.matter.open_export import export_everything
+from tarapp.matter.safety.open_export import export_everything
 
 
 def lines(path):

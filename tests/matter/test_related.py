@@ -6,10 +6,10 @@ import pytest
 from tarapp.domain.calls import Call
 from tarapp.domain.errors import TarappError
 from tarapp.domain.jobs import finish
-from tarapp.matter.learning import Learner, set_request
-from tarapp.matter.related import VECTORS, related, train_vectors
-from tarapp.matter.review import Review
-from tarapp.matter.steering import accept_terms, accepted_terms, withdraw_term
+from tarapp.matter.review.cycle import Review
+from tarapp.matter.review.learning import Learner, set_request
+from tarapp.matter.review.steering import accept_terms, accepted_terms, withdraw_term
+from tarapp.matter.search.related import VECTORS, related, train_vectors
 from tarapp.search.suggestions import Relation
 from tarapp.search.vectors import Vectors, arithmetic
 

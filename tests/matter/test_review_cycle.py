@@ -4,12 +4,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tarapp.domain.calls import Call
-from tarapp.matter import progress
-from tarapp.matter.learning import Learner, set_request
 from tarapp.matter.marking import code_in_bulk, undo
 from tarapp.matter.matter import Matter
-from tarapp.matter.queues import Queue, Skipped, WithoutText, best
-from tarapp.matter.review import Review
+from tarapp.matter.review import progress
+from tarapp.matter.review.cycle import Review
+from tarapp.matter.review.learning import Learner, set_request
+from tarapp.matter.review.queues import Queue, Skipped, WithoutText, best
 
 MAIL = ["lunch on friday", "parking passes", "turbine blade cracked", "printer jammed", "the cracked blade report"]
 

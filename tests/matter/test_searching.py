@@ -11,17 +11,17 @@ from tarapp.domain.errors import TarappError
 from tarapp.domain.jobs import finish
 from tarapp.domain.query import Field, QueryError, Zone
 from tarapp.matter.coding import CULLED, SEQUESTERED
-from tarapp.matter.facets import facets
-from tarapp.matter.highlight_sets import checked_set, delete_highlight_set, save_highlight_set, shown_sets
-from tarapp.matter.importing import import_sources
-from tarapp.matter.learning import Learner
+from tarapp.matter.collect.importing import import_sources
 from tarapp.matter.marking import code_in_bulk
 from tarapp.matter.matter import TIME_ZONE, Matter
-from tarapp.matter.review import Review
-from tarapp.matter.saved_searches import delete_search, save_search, saved_searches
-from tarapp.matter.searching import Finder, find
-from tarapp.matter.term_export import export_terms
-from tarapp.matter.terms import term_report
+from tarapp.matter.review.cycle import Review
+from tarapp.matter.review.learning import Learner
+from tarapp.matter.search.facets import facets
+from tarapp.matter.search.highlight_sets import checked_set, delete_highlight_set, save_highlight_set, shown_sets
+from tarapp.matter.search.saved_searches import delete_search, save_search, saved_searches
+from tarapp.matter.search.searching import Finder, find
+from tarapp.matter.search.term_export import export_terms
+from tarapp.matter.search.terms import term_report
 from tarapp.store import contents, index
 from tarapp.store.index import Lookup, remove_from_index
 

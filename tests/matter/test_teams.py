@@ -14,32 +14,33 @@ from tarapp.domain import events
 from tarapp.domain.calls import Call
 from tarapp.domain.errors import PassphraseError, TarappError
 from tarapp.domain.jobs import finish
-from tarapp.matter import marking, removal
-from tarapp.matter.assignments import assign, deal_sample, outstanding, recall
-from tarapp.matter.backups import Backups
-from tarapp.matter.conflicts import conflicts, keep_both_notes, uphold
-from tarapp.matter.copies import copies_holding, full_copy
-from tarapp.matter.culling import cull
-from tarapp.matter.importing import import_sources
-from tarapp.matter.learning import Learner, set_request
+from tarapp.matter import marking
+from tarapp.matter.collect.culling import cull
+from tarapp.matter.collect.importing import import_sources
 from tarapp.matter.matter import Matter
-from tarapp.matter.merging import merge, open_packet, return_work
-from tarapp.matter.packets import write_packet
-from tarapp.matter.passphrase import change_passphrase
-from tarapp.matter.queues import Queue
-from tarapp.matter.redaction import Canvas
-from tarapp.matter.removal import plan_purge, purge, sequester
-from tarapp.matter.restoring import restore
-from tarapp.matter.review import Review
-from tarapp.matter.searching import find
-from tarapp.matter.team_queues import Assigned, Conflicts
-from tarapp.matter.team_report import team_report
+from tarapp.matter.produce import removal
+from tarapp.matter.produce.redaction import Canvas
+from tarapp.matter.produce.removal import plan_purge, purge, sequester
+from tarapp.matter.review.cycle import Review
+from tarapp.matter.review.learning import Learner, set_request
+from tarapp.matter.review.queues import Queue
+from tarapp.matter.safety.backups import Backups
+from tarapp.matter.safety.copies import copies_holding, full_copy
+from tarapp.matter.safety.passphrase import change_passphrase
+from tarapp.matter.safety.restoring import restore
+from tarapp.matter.safety.verifying import verify
+from tarapp.matter.search.searching import find
+from tarapp.matter.team.assignments import assign, deal_sample, outstanding, recall
+from tarapp.matter.team.conflicts import conflicts, keep_both_notes, uphold
+from tarapp.matter.team.merging import merge, open_packet, return_work
+from tarapp.matter.team.packets import write_packet
+from tarapp.matter.team.queues import Assigned, Conflicts
+from tarapp.matter.team.report import team_report
 from tarapp.matter.validation import certificate
 from tarapp.matter.validation.proof import proof_of
 from tarapp.matter.validation.results import result_of
 from tarapp.matter.validation.samples import Purpose, sample_named
 from tarapp.matter.validation.sampling import Order, draw_sample
-from tarapp.matter.verifying import verify
 from tarapp.store.kept_pages import kept_digests
 from tarapp.store.parcels import Parcel
 

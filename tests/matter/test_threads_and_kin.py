@@ -5,12 +5,12 @@ from tarapp.domain.calls import Call, How
 from tarapp.domain.jobs import finish
 from tarapp.matter import marking
 from tarapp.matter.coding import CULLED, SEQUESTERED
-from tarapp.matter.duplicates import NEAR_DUPLICATES, near_duplicates, quoting
-from tarapp.matter.kin import code_group, compare, duplicates_of, more_like, thread_of
 from tarapp.matter.matter import Matter
-from tarapp.matter.review import Review
-from tarapp.matter.searching import find
-from tarapp.matter.threads import threads
+from tarapp.matter.review.cycle import Review
+from tarapp.matter.search.duplicates import NEAR_DUPLICATES, near_duplicates, quoting
+from tarapp.matter.search.kin import code_group, compare, duplicates_of, more_like, thread_of
+from tarapp.matter.search.searching import find
+from tarapp.matter.search.threads import threads
 
 ASK = "Can we move the Raptor hedge off the books before the quarter ends?"
 LONG = " ".join(f"clause{at}" for at in range(100))

@@ -10,10 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tarapp.domain.jobs import finish
-from tarapp.matter.importing import import_sources
+from tarapp.matter.collect.importing import import_sources
 from tarapp.matter.marking import code_in_bulk
 from tarapp.matter.matter import Matter
-from tarapp.matter.searching import find
+from tarapp.matter.search.searching import find
 from tarapp.search.highlights import hit_spans
 
 SPELLINGS = {

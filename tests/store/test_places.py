@@ -8,9 +8,9 @@ import pytest
 
 from tarapp.domain.errors import TarappError
 from tarapp.domain.jobs import finish
-from tarapp.matter.copies import full_copy
 from tarapp.matter.matter import Matter
-from tarapp.matter.verifying import verify
+from tarapp.matter.safety.copies import full_copy
+from tarapp.matter.safety.verifying import verify
 from tarapp.store.places import Place, place_of
 
 Disk = namedtuple("Disk", "mountpoint fstype opts")

@@ -4,8 +4,8 @@ from pathlib import Path
 import click
 
 from tarapp.cli.common import emit, json_option, matter_argument, opened, run
-from tarapp.matter.assignments import assign, deal_sample
-from tarapp.matter.searching import find
+from tarapp.matter.search.searching import find
+from tarapp.matter.team.assignments import assign, deal_sample
 
 
 @click.command("assign")

@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from tarapp.cli.common import PATH, emit, json_option, matter_argument, opened
-from tarapp.matter.backups import Backups
+from tarapp.matter.safety.backups import Backups
 
 
 @click.command("backup")

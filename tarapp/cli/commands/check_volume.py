@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from tarapp.cli.common import PATH, emit, json_option, matter_argument, opened, run
-from tarapp.matter.volume_check import check_volume
+from tarapp.matter.produce.volume_check import check_volume
 
 
 @click.command("check-volume")

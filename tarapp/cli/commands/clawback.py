@@ -3,8 +3,8 @@ from pathlib import Path
 import click
 
 from tarapp.cli.common import PATH, emit, json_option, matter_argument, opened, run
-from tarapp.matter.clawback import claw_back
 from tarapp.matter.ids import resolve_ids
+from tarapp.matter.produce.clawback import claw_back
 
 
 @click.command("clawback")

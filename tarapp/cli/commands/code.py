@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from tarapp.cli.common import FILE, emit, json_option, matter_argument, opened
-from tarapp.matter.call_files import apply_calls, read_calls
+from tarapp.matter.review.call_files import apply_calls, read_calls
 
 
 @click.command("code")

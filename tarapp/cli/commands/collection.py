@@ -4,7 +4,7 @@ import click
 
 from tarapp.cli.common import PATH, emit, json_option, matter_argument, opened, run
 from tarapp.domain.items import Disposition
-from tarapp.matter.collecting import account, item_row, items, rename_custodian
+from tarapp.matter.collect.collecting import account, item_row, items, rename_custodian
 
 _ITEM_KEYS = ("disposition", "id", "custodian", "source_path", "note")
 
@@ -29,7 +29,7 @@ def command(
         if rename:
             rename_custodian(matter, *rename)
         if report:
-            from tarapp.matter.processing_report import save_processing_report
+            from tarapp.matter.collect.processing_report import save_processing_report
 
             run(save_processing_report(matter, report))
         found = account(matter)

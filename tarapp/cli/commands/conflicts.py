@@ -4,7 +4,7 @@ import click
 
 from tarapp.cli.common import emit, json_option, matter_argument, opened
 from tarapp.domain.documents import control_number
-from tarapp.matter.conflicts import conflicts
+from tarapp.matter.team.conflicts import conflicts
 
 
 @click.command("conflicts")

@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from tarapp.cli.common import PATH, emit, json_option, matter_argument, opened, run
-from tarapp.matter.copies import full_copy
+from tarapp.matter.safety.copies import full_copy
 
 
 @click.command("copy")

@@ -5,7 +5,7 @@ import click
 
 from tarapp.cli.common import emit, json_option, matter_argument, opened
 from tarapp.domain.items import Kind
-from tarapp.matter.culling import cull, culls, held_only_by, of_kinds, outside_dates, reverse_cull
+from tarapp.matter.collect.culling import cull, culls, held_only_by, of_kinds, outside_dates, reverse_cull
 
 _DAY = click.DateTime(["%Y-%m-%d"])
 

@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from tarapp.cli.common import PATH, emit, json_option, matter_argument, opened, run
-from tarapp.matter.collecting import deficiencies
+from tarapp.matter.collect.collecting import deficiencies
 
 
 @click.command("deficiencies")
@@ -14,7 +14,7 @@ def command(path: Path, save: Path | None, as_json: bool) -> None:
     """List the Bates gaps and overlaps, missing files, broken families and bad rows of imported load files."""
     with opened(path) as matter:
         if save:
-            from tarapp.matter.processing_report import save_deficiencies
+            from tarapp.matter.collect.processing_report import save_deficiencies
 
             run(save_deficiencies(matter, save))
         emit([found._asdict() for found in deficiencies(matter)], as_json)

@@ -20,7 +20,7 @@ def command(path: Path, query: str | None, with_text: bool, as_json: bool) -> No
         coding, zone = matter.coding, matter.time_zone
         chosen = coding.visible
         if query is not None:
-            from tarapp.matter.searching import find
+            from tarapp.matter.search.searching import find
 
             chosen = chosen & find(matter, query)
         numbers = np.flatnonzero(chosen)

@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from tarapp.cli.common import PATH, emit, json_option, matter_argument, opened, run
-from tarapp.matter.exporting import export_coding
+from tarapp.matter.review.exporting import export_coding
 
 
 @click.command("export")

@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from tarapp.cli.common import PATH, emit, json_option, matter_argument, opened, run
-from tarapp.matter.open_export import export_everything
+from tarapp.matter.safety.open_export import export_everything
 
 
 @click.command("export-all")

@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from tarapp.cli.common import emit, json_option, matter_argument, opened
-from tarapp.matter.field_profiles import DATE_STYLES, STANDARD, Profile, profiles, save_profile
+from tarapp.matter.produce.field_profiles import DATE_STYLES, STANDARD, Profile, profiles, save_profile
 
 
 @click.command("field-profile")

@@ -3,7 +3,13 @@ from pathlib import Path
 import click
 
 from tarapp.cli.common import emit, json_option, matter_argument, opened
-from tarapp.matter.highlight_sets import COLOURS, checked_set, delete_highlight_set, highlight_sets, save_highlight_set
+from tarapp.matter.search.highlight_sets import (
+    COLOURS,
+    checked_set,
+    delete_highlight_set,
+    highlight_sets,
+    save_highlight_set,
+)
 
 
 @click.command("highlights")

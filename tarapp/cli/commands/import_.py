@@ -40,8 +40,8 @@ def command(
     as_json: bool,
 ) -> None:
     """Add folders, mailboxes, archives and load files to a matter, which is created if it is missing."""
-    from tarapp.matter.collecting import deficiencies
-    from tarapp.matter.importing import import_sources, load_files_in
+    from tarapp.matter.collect.collecting import deficiencies
+    from tarapp.matter.collect.importing import import_sources, load_files_in
 
     layouts = load_files_in(sources)
     for source, found in layouts.items():
@@ -91,7 +91,7 @@ def command(
 
 def read_waiting_scans(matter: "Matter") -> None:
     from tarapp.ingest.ocr.tesseract import NoTesseract
-    from tarapp.matter.ocr import read_scans
+    from tarapp.matter.collect.ocr import read_scans
 
     try:
         run(read_scans(matter))

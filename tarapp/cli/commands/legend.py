@@ -4,7 +4,7 @@ import click
 
 from tarapp.cli.common import emit, json_option, matter_argument, opened
 from tarapp.matter.ids import resolve_ids
-from tarapp.matter.protection import set_legend
+from tarapp.matter.produce.protection import set_legend
 
 
 @click.command("legend")

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from tarapp.cli.common import FILE, emit, json_option, matter_argument, opened, run, unlocking
-from tarapp.matter.merging import Merged, merge
+from tarapp.matter.team.merging import Merged, merge
 
 
 @click.command("merge")

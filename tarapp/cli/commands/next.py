@@ -5,9 +5,9 @@ import click
 
 from tarapp.cli.common import emit, json_option, matter_argument, opened, opened_to_cache
 from tarapp.domain.documents import control_number
-from tarapp.matter.learning import Learner
-from tarapp.matter.queues import STANDARD, Queue
-from tarapp.matter.review import Review
+from tarapp.matter.review.cycle import Review
+from tarapp.matter.review.learning import Learner
+from tarapp.matter.review.queues import STANDARD, Queue
 from tarapp.matter.validation.proof import goal_of
 
 _QUEUES = {queue.name: queue for queue in STANDARD}

@@ -16,7 +16,7 @@ from tarapp.cli.common import emit, json_option, matter_argument, opened, run
 def command(path: Path, languages: tuple[str, ...], again: str | None, status: bool, as_json: bool) -> None:
     """Read the scanned pages that are waiting. The languages are kept for later imports."""
     from tarapp.ingest.ocr.tesseract import installed_languages
-    from tarapp.matter import ocr
+    from tarapp.matter.collect import ocr
 
     with opened(path, write=not status) as matter:
         chosen = re.findall(r"[^+,\s]+", " ".join(languages))

@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from tarapp.cli.common import FILE, emit, json_option, matter_argument, run, unlocking
-from tarapp.matter.merging import open_packet
+from tarapp.matter.team.merging import open_packet
 
 
 @click.command("open-packet")

@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from tarapp.cli.common import PATH, emit, json_option, matter_argument, new_passphrase, opened, run
-from tarapp.matter.packets import write_packet
+from tarapp.matter.team.packets import write_packet
 
 
 @click.command("packet")

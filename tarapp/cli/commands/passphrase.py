@@ -4,7 +4,7 @@ import click
 
 from tarapp.cli.common import emit, json_option, matter_argument, new_passphrase, run, unlocking
 from tarapp.matter.matter import Matter
-from tarapp.matter.passphrase import change_passphrase
+from tarapp.matter.safety.passphrase import change_passphrase
 
 
 @click.command("passphrase")

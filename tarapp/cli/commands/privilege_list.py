@@ -4,7 +4,7 @@ import click
 
 from tarapp.cli.common import FILE, emit, json_option, matter_argument, opened
 from tarapp.loadfile.encoding import decode
-from tarapp.matter.privilege_list import Role, Screen, add_entries, entries_in, entry_of, remove_entry
+from tarapp.matter.produce.privilege_list import Role, Screen, add_entries, entries_in, entry_of, remove_entry
 
 
 @click.command("privilege-list")

@@ -6,7 +6,7 @@ from tarapp.cli.common import PATH, emit, json_option, matter_argument, opened, 
 from tarapp.domain.documents import control_number
 from tarapp.domain.errors import TarappError
 from tarapp.matter.ids import resolve_ids
-from tarapp.matter.privilege_log import COLUMNS, edit_entries, export_log, privilege_log
+from tarapp.matter.produce.privilege_log import COLUMNS, edit_entries, export_log, privilege_log
 
 
 @click.command("privilege-log")

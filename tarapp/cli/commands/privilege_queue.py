@@ -4,7 +4,7 @@ import click
 
 from tarapp.cli.common import emit, json_option, matter_argument, opened
 from tarapp.domain.documents import control_number
-from tarapp.matter.privilege import PrivilegeLearner, PrivilegeQueue, why_suspected
+from tarapp.matter.produce.privilege import PrivilegeLearner, PrivilegeQueue, why_suspected
 
 
 @click.command("privilege-queue")

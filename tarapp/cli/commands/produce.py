@@ -9,9 +9,9 @@ from tarapp.domain.calls import Call
 from tarapp.domain.documents import control_number
 from tarapp.domain.errors import TarappError
 from tarapp.domain.productions import Format
-from tarapp.matter.production import produce
-from tarapp.matter.production_checks import Concern, Stopped, checking
-from tarapp.matter.production_plan import Choice, Specification, planning
+from tarapp.matter.produce.production import produce
+from tarapp.matter.produce.production_checks import Concern, Stopped, checking
+from tarapp.matter.produce.production_plan import Choice, Specification, planning
 
 _OVERRIDES = [concern.value for concern in Concern if concern.can_be_overridden]
 

@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from tarapp.cli.common import emit, json_option, matter_argument, opened
-from tarapp.matter.assignments import recall
+from tarapp.matter.team.assignments import recall
 
 
 @click.command("recall-assignment")

@@ -11,10 +11,10 @@ from tarapp.domain.pages import Box
 from tarapp.domain.redactions import FIELD_LABELS, Redaction
 from tarapp.matter.ids import resolve_ids
 from tarapp.matter.matter import Matter
-from tarapp.matter.protection import redactions_of
-from tarapp.matter.redaction import Canvas, checked_reason, redact, unredact
-from tarapp.matter.redaction_hits import finding_hits, redacting_hits
-from tarapp.matter.searching import find
+from tarapp.matter.produce.protection import redactions_of
+from tarapp.matter.produce.redaction import Canvas, checked_reason, redact, unredact
+from tarapp.matter.produce.redaction_hits import finding_hits, redacting_hits
+from tarapp.matter.search.searching import find
 from tarapp.output.patterns import PATTERN_LABELS
 
 

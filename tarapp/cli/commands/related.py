@@ -4,8 +4,8 @@ from pathlib import Path
 import click
 
 from tarapp.cli.common import PATH, emit, json_option, matter_argument, opened, opened_to_cache, run
-from tarapp.matter.related import related, train_vectors
-from tarapp.matter.steering import accept_terms, accepted_terms, withdraw_term
+from tarapp.matter.review.steering import accept_terms, accepted_terms, withdraw_term
+from tarapp.matter.search.related import related, train_vectors
 
 
 @click.command("related")

@@ -3,9 +3,9 @@ from pathlib import Path
 import click
 
 from tarapp.cli.common import emit, json_option, matter_argument, opened
-from tarapp.matter.clawback import lift
 from tarapp.matter.ids import resolve_ids
-from tarapp.matter.protection import Protection, release
+from tarapp.matter.produce.clawback import lift
+from tarapp.matter.produce.protection import Protection, release
 
 
 @click.command("release")

@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from tarapp.cli.common import emit, json_option, matter_argument, opened
-from tarapp.matter.learning import request_of, set_request
+from tarapp.matter.review.learning import request_of, set_request
 
 
 @click.command("request")

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from tarapp.cli.common import FILE, emit, json_option, matter_argument, opened, unlocking
-from tarapp.matter.restoring import rebuild, restore
+from tarapp.matter.safety.restoring import rebuild, restore
 
 
 @click.command("restore")

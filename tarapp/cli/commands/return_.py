@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from tarapp.cli.common import PATH, emit, json_option, matter_argument, opened
-from tarapp.matter.merging import return_work
+from tarapp.matter.team.merging import return_work
 
 
 @click.command("return")

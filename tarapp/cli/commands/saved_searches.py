@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from tarapp.cli.common import emit, json_option, matter_argument, opened
-from tarapp.matter.saved_searches import delete_search, saved_searches
+from tarapp.matter.search.saved_searches import delete_search, saved_searches
 
 
 @click.command("saved-searches")

@@ -6,13 +6,13 @@ from tarapp.cli.common import emit, json_option, matter_argument, opened, opened
 from tarapp.domain.arrays import Mask
 from tarapp.domain.documents import control_number
 from tarapp.domain.jobs import Job
-from tarapp.matter.facets import facets
 from tarapp.matter.marking import code_in_bulk
 from tarapp.matter.matter import Matter
-from tarapp.matter.results import hits, results
-from tarapp.matter.saved_searches import save_search, saved_search
-from tarapp.matter.search_culls import cull_by_search
-from tarapp.matter.searching import searching
+from tarapp.matter.search.culls import cull_by_search
+from tarapp.matter.search.facets import facets
+from tarapp.matter.search.results import hits, results
+from tarapp.matter.search.saved_searches import save_search, saved_search
+from tarapp.matter.search.searching import searching
 from tarapp.search.parser import parse
 from tarapp.search.readback import read_back
 

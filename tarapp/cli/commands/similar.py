@@ -5,7 +5,7 @@ import click
 from tarapp.cli.common import emit, json_option, matter_argument, opened, opened_to_cache, run
 from tarapp.domain.calls import Call
 from tarapp.matter.ids import resolve_ids
-from tarapp.matter.kin import code_group, duplicates_of, more_like, thread_of
+from tarapp.matter.search.kin import code_group, duplicates_of, more_like, thread_of
 
 
 @click.command("similar")

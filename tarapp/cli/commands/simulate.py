@@ -5,7 +5,7 @@ import click
 
 from tarapp.cli.common import FILE, emit, json_option, matter_argument, opened, run
 from tarapp.matter.ids import resolve_ids
-from tarapp.matter.simulation import Plan, read_answers, simulate
+from tarapp.matter.review.simulation import Plan, read_answers, simulate
 from tarapp.stats.levels import level
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from tarapp.cli.common import emit, json_option, matter_argument, opened
-from tarapp.matter.team_report import COLUMNS, team_report
+from tarapp.matter.team.report import COLUMNS, team_report
 
 
 @click.command("team")

@@ -7,8 +7,8 @@ import numpy as np
 from tarapp.cli.common import PATH, emit, json_option, matter_argument, opened_to_cache, run
 from tarapp.domain.documents import control_number
 from tarapp.domain.errors import TarappError
-from tarapp.matter.term_export import check_name, contest_table, export_terms, term_table, totals
-from tarapp.matter.terms import term_report
+from tarapp.matter.search.term_export import check_name, contest_table, export_terms, term_table, totals
+from tarapp.matter.search.terms import term_report
 from tarapp.search.term_counts import TermCount
 from tarapp.search.term_lists import terms_in, terms_in_file
 

@@ -12,7 +12,7 @@ from tarapp.cli.common import emit, json_option, matter_argument, opened, run
 @json_option
 def command(path: Path, passwords: tuple[str, ...], as_json: bool) -> None:
     """Try passwords on the matter's encrypted documents."""
-    from tarapp.matter.importing import locked_documents, retry_passwords
+    from tarapp.matter.collect.importing import locked_documents, retry_passwords
 
     with opened(path, write=True) as matter:
         totals = run(retry_passwords(matter, passwords))

@@ -4,8 +4,8 @@ from pathlib import Path
 import click
 
 from tarapp.cli.common import emit, json_option, matter_argument, opened, run
+from tarapp.matter.safety.verifying import Verdict, verify
 from tarapp.matter.validation.audit import Finding, is_audit, verify_audit
-from tarapp.matter.verifying import Verdict, verify
 
 
 @click.command("verify")

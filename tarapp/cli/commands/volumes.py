@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from tarapp.cli.common import emit, json_option, matter_argument, opened
-from tarapp.matter.bates import volumes
+from tarapp.matter.produce.bates import volumes
 
 
 @click.command("volumes")

@@ -20,7 +20,7 @@ _NAMED = 5
 
 def add_sources(session: Session, sources: Sequence[Path]) -> None:
     def look() -> dict[Path, list[Preview]]:
-        from tarapp.matter.importing import load_files_in
+        from tarapp.matter.collect.importing import load_files_in
 
         session.matter.require_whole("Importing")
         return {source: list(map(preview, layouts)) for source, layouts in load_files_in(sources).items()}
@@ -92,7 +92,7 @@ class AddDialog(Dialog):
 def _import(
     session: Session, layouts: dict[Path, list[Layout]], custodian: str | None, passwords: Sequence[str]
 ) -> None:
-    from tarapp.matter.importing import import_sources
+    from tarapp.matter.collect.importing import import_sources
 
     run_import(session, "Importing", import_sources(session.matter, list(layouts), custodian, passwords, layouts))
 

@@ -12,8 +12,8 @@ from tarapp.domain.errors import TarappError
 from tarapp.gui.dialogs import Dialog
 from tarapp.gui.session import Session
 from tarapp.gui.widgets import column, holder, label, row
-from tarapp.matter.collecting import NOBODY, Account
-from tarapp.matter.culling import cull, cullable, held_only_by, of_kinds, outside_dates
+from tarapp.matter.collect.collecting import NOBODY, Account
+from tarapp.matter.collect.culling import cull, cullable, held_only_by, of_kinds, outside_dates
 
 _ADVICE = (
     "Culled documents leave the review, but stay in the matter, are counted, and can be brought back. "

@@ -9,7 +9,7 @@ from tarapp.gui.dialogs import Dialog
 from tarapp.gui.long_table import LongTable
 from tarapp.gui.session import Session
 from tarapp.gui.widgets import button, label
-from tarapp.matter.collecting import ITEM_COLUMNS, item_row, items
+from tarapp.matter.collect.collecting import ITEM_COLUMNS, item_row, items
 
 
 class ItemTable(LongTable):
@@ -26,7 +26,7 @@ class ItemTable(LongTable):
         self.fill_lazily(len(ids), lambda some: [item_row(item) for item in items(matter, ids[some])])
 
     def save(self) -> None:
-        from tarapp.matter.processing_report import save_items
+        from tarapp.matter.collect.processing_report import save_items
 
         session, ids = self._session, self._ids
         if ids is not None:

@@ -20,7 +20,7 @@ from tarapp.gui.session import Session
 from tarapp.gui.view import View
 from tarapp.gui.widgets import EmptyState, button, column, holder, label, row
 from tarapp.matter.coding import CULLED, SEQUESTERED
-from tarapp.matter.collecting import SOURCES, TOTAL_COLUMNS, Account, Share, account
+from tarapp.matter.collect.collecting import SOURCES, TOTAL_COLUMNS, Account, Share, account
 from tarapp.matter.matter import DOCUMENTS, TIME_ZONE
 
 _WELCOME = (
@@ -114,7 +114,7 @@ class CollectStep(View):
         add_sources(self.session, paths)
 
     def save_report(self) -> None:
-        from tarapp.matter.processing_report import save_processing_report
+        from tarapp.matter.collect.processing_report import save_processing_report
         from tarapp.output.report import FILE_KINDS
 
         job = partial(save_processing_report, self.matter)

@@ -16,8 +16,8 @@ from tarapp.gui.ocr import ask_about_scans
 from tarapp.gui.session import Session
 from tarapp.gui.widgets import button, clear, column, holder, label, row
 from tarapp.loadfile.deficiencies import DEFICIENCY_COLUMNS
-from tarapp.matter.collecting import TOTAL_COLUMNS, Account, Share, account, rename_custodian, total_row
-from tarapp.matter.culling import reverse_cull
+from tarapp.matter.collect.collecting import TOTAL_COLUMNS, Account, Share, account, rename_custodian, total_row
+from tarapp.matter.collect.culling import reverse_cull
 
 _WIDTHS = (0, 10.5, 10.5, 10, 10, 9, 9.5)
 _SOURCES, _CUSTODIANS, PROBLEMS, _CULLS, DEFICIENCIES = range(5)
@@ -142,7 +142,7 @@ class AccountTabs(QTabWidget):
         self._session.list_documents(f"Culled: {cull.reason}", cull.documents)
 
     def resume(self) -> None:
-        from tarapp.matter.importing import resume
+        from tarapp.matter.collect.importing import resume
 
         def go_on(found: Account, at: int) -> None:
             run_import(self._session, "Importing", resume(self._session.matter, found.sources[at][0]))
@@ -172,7 +172,7 @@ class AccountTabs(QTabWidget):
         session, box = self._session, password_box()
 
         def attempt() -> None:
-            from tarapp.matter.importing import retry_passwords
+            from tarapp.matter.collect.importing import retry_passwords
 
             run_import(session, "Trying the passwords", retry_passwords(session.matter, box.toPlainText().splitlines()))
 
@@ -195,7 +195,7 @@ class AccountTabs(QTabWidget):
         self._with_chosen(_CULLS, self.culls, "cull", reverse)
 
     def save_deficiencies(self) -> None:
-        from tarapp.matter.processing_report import save_deficiencies
+        from tarapp.matter.collect.processing_report import save_deficiencies
 
         job, kinds = partial(save_deficiencies, self._session.matter), "PDF (*.pdf);;CSV (*.csv);;Web page (*.html)"
         self._session.save_as("Save the deficiencies", "Deficiencies.pdf", job, kinds)

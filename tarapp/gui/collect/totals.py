@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
 from tarapp.domain.items import Totals
 from tarapp.gui.widgets import button, column, label, row, tooltip
-from tarapp.matter.collecting import TOTAL_COLUMNS, total_row
+from tarapp.matter.collect.collecting import TOTAL_COLUMNS, total_row
 
 MEANINGS = dict(
     zip(

@@ -12,7 +12,7 @@ from tarapp.gui.session import Session
 from tarapp.gui.widgets import OneLine, button, label, row
 from tarapp.matter.demo.answers import Answers, answers_of, topics_in
 from tarapp.matter.lab import KEYWORDS_SETTING
-from tarapp.matter.learning import request_of
+from tarapp.matter.review.learning import request_of
 
 
 def play_known(session: Session, *details: Any, **options: Any) -> None:

@@ -18,10 +18,10 @@ from tarapp.gui.produce.parts import Rows, reasons
 from tarapp.gui.session import Session
 from tarapp.gui.widgets import OneLine, button, column, holder, icon_button, label, row
 from tarapp.matter import marking
-from tarapp.matter.bates import CLAWED_BACK
-from tarapp.matter.protection import REDACTION, RELEASE, is_released, redactions_of, release
-from tarapp.matter.redaction import Canvas, checked_reason, redact, unredact
-from tarapp.matter.redaction_hits import finding_hits, redacting_hits
+from tarapp.matter.produce.bates import CLAWED_BACK
+from tarapp.matter.produce.protection import REDACTION, RELEASE, is_released, redactions_of, release
+from tarapp.matter.produce.redaction import Canvas, checked_reason, redact, unredact
+from tarapp.matter.produce.redaction_hits import finding_hits, redacting_hits
 
 
 class RedactionEditor(QDialog):

@@ -13,8 +13,8 @@ from tarapp.gui.dialogs import Dialog, form
 from tarapp.gui.produce.parts import Rows
 from tarapp.gui.session import Session
 from tarapp.gui.widgets import button, column, holder, label, row
-from tarapp.matter.privilege import PrivilegeQueue
-from tarapp.matter.production_checks import Concern, Finding, UnreadQueue, decide
+from tarapp.matter.produce.privilege import PrivilegeQueue
+from tarapp.matter.produce.production_checks import Concern, Finding, UnreadQueue, decide
 
 _BEFORE = (
     "A production stops for documents that nobody has read, possibly privileged ones that nobody has cleared, and "

@@ -13,13 +13,13 @@ from tarapp.gui.produce.parts import Rows, page, suggesting
 from tarapp.gui.session import Session
 from tarapp.gui.view import View
 from tarapp.gui.widgets import button, label, row
-from tarapp.matter.bates import PRODUCED
 from tarapp.matter.coding import CALL
 from tarapp.matter.matter import TIME_ZONE
-from tarapp.matter.privilege_list import SCREEN
-from tarapp.matter.privilege_log import BASES, COLUMNS, FILE_KINDS, Log, edit_entries, export_log, privilege_log
-from tarapp.matter.protection import PROTECTING
-from tarapp.matter.removal import LOG_ENTRY
+from tarapp.matter.produce.bates import PRODUCED
+from tarapp.matter.produce.privilege_list import SCREEN
+from tarapp.matter.produce.privilege_log import BASES, COLUMNS, FILE_KINDS, Log, edit_entries, export_log, privilege_log
+from tarapp.matter.produce.protection import PROTECTING
+from tarapp.matter.produce.removal import LOG_ENTRY
 
 _SHOWN = [COLUMNS.index(name) for name in COLUMNS if name not in ("CC", "BCC", "Type")]
 

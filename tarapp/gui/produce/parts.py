@@ -18,7 +18,7 @@ from tarapp.gui.session import Session
 from tarapp.gui.widgets import Item, button, card, column, label, row
 from tarapp.matter.ids import resolve_ids
 from tarapp.matter.matter import Matter
-from tarapp.matter.searching import find
+from tarapp.matter.search.searching import find
 
 LEGENDS = ("", "CONFIDENTIAL", "HIGHLY CONFIDENTIAL", "HIGHLY CONFIDENTIAL – ATTORNEYS’ EYES ONLY")
 

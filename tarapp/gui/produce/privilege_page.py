@@ -13,8 +13,8 @@ from tarapp.gui.view import View
 from tarapp.gui.widgets import button, label, row
 from tarapp.matter.coding import CALL, PRIVILEGED, SEQUESTERED
 from tarapp.matter.matter import DOCUMENTS
-from tarapp.matter.privilege import PrivilegeQueue, suspects
-from tarapp.matter.privilege_list import (
+from tarapp.matter.produce.privilege import PrivilegeQueue, suspects
+from tarapp.matter.produce.privilege_list import (
     SCREEN,
     Entry,
     Role,

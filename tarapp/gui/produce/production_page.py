@@ -22,16 +22,16 @@ from tarapp.gui.session import Session
 from tarapp.gui.tasks import RunningJob
 from tarapp.gui.view import View
 from tarapp.gui.widgets import button, column, holder, label, row, scrolling
-from tarapp.matter.bates import PRODUCED, volumes
 from tarapp.matter.coding import CALL, CULLED, TAG
-from tarapp.matter.field_profiles import PROFILE, profile_named, profiles
 from tarapp.matter.marking import ISSUE_TAG, tag_names
-from tarapp.matter.privilege_list import SCREEN, screen_entries
-from tarapp.matter.production import produce
-from tarapp.matter.production_checks import Finding, Stopped, checking
-from tarapp.matter.production_plan import Choice, Plan, Specification, planning
-from tarapp.matter.protection import PROTECTING
-from tarapp.matter.volume_run import Delivery
+from tarapp.matter.produce.bates import PRODUCED, volumes
+from tarapp.matter.produce.field_profiles import PROFILE, profile_named, profiles
+from tarapp.matter.produce.privilege_list import SCREEN, screen_entries
+from tarapp.matter.produce.production import produce
+from tarapp.matter.produce.production_checks import Finding, Stopped, checking
+from tarapp.matter.produce.production_plan import Choice, Plan, Specification, planning
+from tarapp.matter.produce.protection import PROTECTING
+from tarapp.matter.produce.volume_run import Delivery
 from tarapp.pages.office import find_office
 
 _CALLS: dict[str, tuple[Call, ...]] = {

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QTreeWidget, QTreeWidgetItem
 
 from tarapp.gui.dialogs import Dialog, form
 from tarapp.gui.widgets import button, label, row
-from tarapp.matter.field_profiles import DATE_STYLES, FIELDS, STANDARD, Profile, save_profile
 from tarapp.matter.matter import Matter
+from tarapp.matter.produce.field_profiles import DATE_STYLES, FIELDS, STANDARD, Profile, save_profile
 
 
 class ProfileDialog(Dialog):

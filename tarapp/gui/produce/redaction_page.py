@@ -20,9 +20,9 @@ from tarapp.gui.produce.parts import Figure, Rows, page, reasons, section
 from tarapp.gui.session import Session
 from tarapp.gui.view import View
 from tarapp.gui.widgets import button, card, label, row, tooltip
-from tarapp.matter.protection import PROTECTING, REDACTION, Protection
-from tarapp.matter.redaction_hits import Hit, Outcome, finding_hits, redacting_hits, undo_hits
-from tarapp.matter.searching import searching
+from tarapp.matter.produce.protection import PROTECTING, REDACTION, Protection
+from tarapp.matter.produce.redaction_hits import Hit, Outcome, finding_hits, redacting_hits, undo_hits
+from tarapp.matter.search.searching import searching
 from tarapp.output.patterns import PATTERN_LABELS
 
 _COLUMNS = ("Document", "Hit", "Times", "First found in", "Context")

@@ -15,9 +15,9 @@ from tarapp.gui.produce.parts import DocumentPicker, Rows, day_of, page, section
 from tarapp.gui.session import Session
 from tarapp.gui.view import View
 from tarapp.gui.widgets import button, label, row
-from tarapp.matter import removal
 from tarapp.matter.coding import SEQUESTERED
 from tarapp.matter.matter import DOCUMENTS
+from tarapp.matter.produce import removal
 
 
 def _picker(number: int | None) -> DocumentPicker:

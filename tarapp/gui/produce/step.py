@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from tarapp.gui.session import Session
 from tarapp.gui.view import View
 from tarapp.gui.widgets import column
-from tarapp.matter.privilege import PrivilegeQueue
+from tarapp.matter.produce.privilege import PrivilegeQueue
 
 if TYPE_CHECKING:
     from tarapp.gui.produce.tabs import ProduceTabs
@@ -49,7 +49,7 @@ class ProduceStep(View):
         self.session.action("Produce", text, keys, lambda: slot(self.tabs))
 
     def _loaded(self, _: object) -> None:
-        from tarapp.matter.removal import finish_purges, unfinished_purges
+        from tarapp.matter.produce.removal import finish_purges, unfinished_purges
 
         if unfinished_purges(self.matter):  # the program ended in the middle of one
             self.session.tasks.write(partial(finish_purges, self.matter))

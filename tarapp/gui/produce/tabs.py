@@ -17,7 +17,7 @@ from tarapp.gui.produce.removal import RemovalPage
 from tarapp.gui.produce.volumes_page import VolumesPage
 from tarapp.gui.session import Session
 from tarapp.gui.widgets import column, holder, label
-from tarapp.matter.protection import LEGEND, checked_legend, set_legend
+from tarapp.matter.produce.protection import LEGEND, checked_legend, set_legend
 
 Page = TypeVar("Page", bound=QWidget)
 _PAGES = {"privilege": "Privilege", "redaction": "Redaction"}

@@ -14,10 +14,10 @@ from tarapp.gui.produce.parts import DocumentPicker, Rows, day_of, page, section
 from tarapp.gui.session import Session
 from tarapp.gui.view import View
 from tarapp.gui.widgets import EmptyState, Slot, button, holder, label, row
-from tarapp.matter.bates import CLAWED_BACK, PRODUCED, Volume, bates_of, volumes
-from tarapp.matter.clawback import Clawback, claw_back, lift
 from tarapp.matter.matter import DOCUMENTS
-from tarapp.matter.volume_check import Inspection, check_volume
+from tarapp.matter.produce.bates import CLAWED_BACK, PRODUCED, Volume, bates_of, volumes
+from tarapp.matter.produce.clawback import Clawback, claw_back, lift
+from tarapp.matter.produce.volume_check import Inspection, check_volume
 
 _COLUMNS = ("Volume", "Date", "Bates numbers", "Documents", "Redacted", "Slip sheets", "Format", "Folder")
 _SHOWN = 12

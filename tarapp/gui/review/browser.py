@@ -16,13 +16,13 @@ from tarapp.gui.review.document_list import DocumentList
 from tarapp.gui.session import Session
 from tarapp.gui.view import View
 from tarapp.gui.widgets import OneLine, button, column, holder, icon_button, label, row
-from tarapp.matter.exporting import export_coding
-from tarapp.matter.learning import Learner, Ranking
-from tarapp.matter.listing import filters, listed
 from tarapp.matter.matter import DOCUMENTS
-from tarapp.matter.queues import Chosen, best
-from tarapp.matter.review import Review
-from tarapp.matter.searching import find, searching
+from tarapp.matter.review.cycle import Review
+from tarapp.matter.review.exporting import export_coding
+from tarapp.matter.review.learning import Learner, Ranking
+from tarapp.matter.review.listing import filters, listed
+from tarapp.matter.review.queues import Chosen, best
+from tarapp.matter.search.searching import find, searching
 
 UP_NEXT, ALL = "Up next", "All documents"
 

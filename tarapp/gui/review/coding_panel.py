@@ -13,10 +13,10 @@ from tarapp.gui.session import Session
 from tarapp.gui.widgets import Slot, button, caption, clear, column, label, row, scrolling, tooltip
 from tarapp.matter import marking
 from tarapp.matter.coding import HOT, PRIVILEGED
-from tarapp.matter.learning import Learner
-from tarapp.matter.protection import redactions_of
-from tarapp.matter.queues import Opened, Served
-from tarapp.matter.review import Review
+from tarapp.matter.produce.protection import redactions_of
+from tarapp.matter.review.cycle import Review
+from tarapp.matter.review.learning import Learner
+from tarapp.matter.review.queues import Opened, Served
 
 
 def _keyed(text: str, key: str, slot: Slot, icon: str, role: str = "mark") -> QPushButton:

@@ -12,12 +12,12 @@ from tarapp.gui.dialogs import show_error
 from tarapp.gui.session import Session
 from tarapp.matter import marking
 from tarapp.matter.coding import CALL
-from tarapp.matter.learning import RANKING, REQUEST, Learner
 from tarapp.matter.matter import DOCUMENTS
-from tarapp.matter.place import remember_place, resume_place
-from tarapp.matter.queues import Queue, Served
-from tarapp.matter.reading import Reading, read
-from tarapp.matter.review import Review
+from tarapp.matter.review.cycle import Review
+from tarapp.matter.review.learning import RANKING, REQUEST, Learner
+from tarapp.matter.review.place import remember_place, resume_place
+from tarapp.matter.review.queues import Queue, Served
+from tarapp.matter.review.reading import Reading, read
 
 _GLANCE = 2  # seconds
 _LONGEST_READ = 600  # seconds; past it the reviewer was probably away, and their pace must not suffer

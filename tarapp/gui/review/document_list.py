@@ -14,9 +14,9 @@ from tarapp.gui.numbered_rows import CALL_LOOKS, NumberedList, NumberedRows
 from tarapp.gui.session import Session
 from tarapp.gui.theme import theme
 from tarapp.gui.widgets import tooltip
-from tarapp.matter.learning import RANKING, Ranking
 from tarapp.matter.matter import DOCUMENTS
-from tarapp.matter.review import Review
+from tarapp.matter.review.cycle import Review
+from tarapp.matter.review.learning import RANKING, Ranking
 
 # Each column's heading, and its width in digits.
 _COLUMNS = {

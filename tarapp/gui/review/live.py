@@ -13,9 +13,9 @@ from tarapp.gui.theme import theme
 from tarapp.gui.validate.elusion import ElusionPanel
 from tarapp.gui.view import View
 from tarapp.gui.widgets import column, holder, icon_button, row
-from tarapp.matter import progress
 from tarapp.matter.matter import Matter
-from tarapp.matter.review import Review
+from tarapp.matter.review import progress
+from tarapp.matter.review.cycle import Review
 from tarapp.matter.validation.proof import goal_of
 
 _NO_LIMIT = 16777215  # Qt's own for a widget's size

@@ -9,8 +9,8 @@ from tarapp.gui.review.desk import Desk
 from tarapp.gui.session import Session
 from tarapp.gui.view import View
 from tarapp.gui.widgets import OneLine, button, icon_button, label, row
-from tarapp.matter.learning import Learner, request_of, set_request
-from tarapp.matter.progress import tally
+from tarapp.matter.review.learning import Learner, request_of, set_request
+from tarapp.matter.review.progress import tally
 
 
 class QueueBar(View):

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLabel
 from tarapp.gui.review.desk import Desk
 from tarapp.gui.session import Session
 from tarapp.gui.viewer.viewer import Viewer
-from tarapp.matter.learning import RANKING, Learner
+from tarapp.matter.review.learning import RANKING, Learner
 from tarapp.text.highlights import phrase_spans
 
 _MOST_WORDS, _MOST_TEXT = 8, 200_000

@@ -24,9 +24,9 @@ from tarapp.gui.view import View
 from tarapp.gui.viewer.viewer import Viewer
 from tarapp.gui.widgets import Slot, column, holder, label, splitter
 from tarapp.matter.coding import PRIVILEGED
-from tarapp.matter.learning import Learner
-from tarapp.matter.queues import Opened, Queue
-from tarapp.matter.searching import highlighter
+from tarapp.matter.review.learning import Learner
+from tarapp.matter.review.queues import Opened, Queue
+from tarapp.matter.search.searching import highlighter
 
 _SETTLING_MS = 300  # loading the model would slow the building of the other steps
 

@@ -5,8 +5,8 @@ from functools import partial
 from tarapp.gui.session import Session
 from tarapp.gui.widgets import EmptyState, Slot, button
 from tarapp.matter.coding import PRIVILEGED
-from tarapp.matter.queues import STANDARD, Queue
-from tarapp.matter.review import Review
+from tarapp.matter.review.cycle import Review
+from tarapp.matter.review.queues import STANDARD, Queue
 
 
 class WhatNext(EmptyState):

@@ -12,8 +12,8 @@ from tarapp.gui.session import Session
 from tarapp.gui.view import View
 from tarapp.gui.widgets import OneLine, Table, button, column, label, row
 from tarapp.matter import matter as matters
-from tarapp.matter.backups import BACKUPS, SUFFIX, Backup, Backups
-from tarapp.matter.restoring import Restored, rebuild, restore
+from tarapp.matter.safety.backups import BACKUPS, SUFFIX, Backup, Backups
+from tarapp.matter.safety.restoring import Restored, rebuild, restore
 
 if TYPE_CHECKING:
     from tarapp.gui.window import Window

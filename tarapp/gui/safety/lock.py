@@ -8,7 +8,7 @@ from tarapp.gui.safety.unlocking import secret_field
 from tarapp.gui.session import Session
 from tarapp.gui.theme import theme
 from tarapp.gui.widgets import button, card, column, label, row
-from tarapp.matter.passphrase import opens
+from tarapp.matter.safety.passphrase import opens
 
 
 class LockScreen(QWidget):

@@ -13,11 +13,11 @@ from tarapp.gui.safety.lock import LockScreen
 from tarapp.gui.safety.unlocking import secret_field
 from tarapp.gui.session import Session
 from tarapp.gui.widgets import label
-from tarapp.matter.backups import BACKUPS, Backups
-from tarapp.matter.copies import full_copy
 from tarapp.matter.matter import SUFFIX
-from tarapp.matter.open_export import Exported, export_everything
-from tarapp.matter.passphrase import change_passphrase, check_new, opens
+from tarapp.matter.safety.backups import BACKUPS, Backups
+from tarapp.matter.safety.copies import full_copy
+from tarapp.matter.safety.open_export import Exported, export_everything
+from tarapp.matter.safety.passphrase import change_passphrase, check_new, opens
 
 
 def install(session: Session) -> None:

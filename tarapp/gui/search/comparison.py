@@ -9,7 +9,7 @@ from tarapp.gui.session import Session
 from tarapp.gui.theme import theme
 from tarapp.gui.viewer.marks import marking
 from tarapp.gui.widgets import OneLine, button, column, qt_offset, row
-from tarapp.matter.kin import Compared, compare
+from tarapp.matter.search.kin import Compared, compare
 
 _MOST_MARKS = 400
 

@@ -9,7 +9,7 @@ from tarapp.domain.counting import plural
 from tarapp.gui.dialogs import Dialog
 from tarapp.gui.session import Session
 from tarapp.gui.widgets import OneLine, label
-from tarapp.matter.search_culls import cull_by_search, culled_by_search
+from tarapp.matter.search.culls import cull_by_search, culled_by_search
 
 
 class CullDialog(Dialog):

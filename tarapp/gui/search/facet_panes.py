@@ -12,7 +12,7 @@ from tarapp.domain.query import Field
 from tarapp.gui.charts import ChartView
 from tarapp.gui.theme import theme
 from tarapp.gui.widgets import tooltip
-from tarapp.matter.facets import Facets
+from tarapp.matter.search.facets import Facets
 from tarapp.search.parser import with_value
 
 _FIRST, _MOST = 5, 300

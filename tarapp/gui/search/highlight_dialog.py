@@ -10,7 +10,13 @@ from tarapp.gui.dialogs import Dialog, form
 from tarapp.gui.session import Session
 from tarapp.gui.theme import theme
 from tarapp.gui.widgets import button, label
-from tarapp.matter.highlight_sets import COLOURS, checked_set, delete_highlight_set, highlight_sets, save_highlight_set
+from tarapp.matter.search.highlight_sets import (
+    COLOURS,
+    checked_set,
+    delete_highlight_set,
+    highlight_sets,
+    save_highlight_set,
+)
 from tarapp.search.term_lists import terms_in
 
 

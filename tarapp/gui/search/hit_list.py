@@ -16,8 +16,8 @@ from tarapp.gui.numbered_rows import CALL_LOOKS, NumberedList, NumberedRows
 from tarapp.gui.session import Session
 from tarapp.gui.theme import theme
 from tarapp.gui.widgets import qt_offset
-from tarapp.matter.results import Hit, hits
-from tarapp.matter.review import Review
+from tarapp.matter.review.cycle import Review
+from tarapp.matter.search.results import Hit, hits
 from tarapp.search.highlights import Snippet
 
 _PAGE, _KEPT = 12, 600

@@ -8,9 +8,9 @@ from tarapp.gui.session import Session
 from tarapp.gui.view import View
 from tarapp.gui.widgets import button, row
 from tarapp.matter.coding import CULLED, SEQUESTERED
-from tarapp.matter.derived import DERIVED
-from tarapp.matter.kin import Ties, ties_of
 from tarapp.matter.matter import DOCUMENTS
+from tarapp.matter.search.derived import DERIVED
+from tarapp.matter.search.kin import Ties, ties_of
 
 
 class KinBar(View):

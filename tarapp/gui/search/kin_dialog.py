@@ -16,9 +16,9 @@ from tarapp.gui.search.preview import Preview
 from tarapp.gui.session import Session
 from tarapp.gui.widgets import Table, button, label, splitter
 from tarapp.matter.coding import CALL
-from tarapp.matter.kin import Kin, Member, code_group, duplicates_of, more_like, thread_of, undecided
-from tarapp.matter.queues import Chosen
-from tarapp.matter.review import Review
+from tarapp.matter.review.cycle import Review
+from tarapp.matter.review.queues import Chosen
+from tarapp.matter.search.kin import Kin, Member, code_group, duplicates_of, more_like, thread_of, undecided
 
 _LISTED, _SIMILAR = 200, 50
 _CALLS = (Call.RESPONSIVE, Call.NOT_RESPONSIVE)

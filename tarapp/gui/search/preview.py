@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QWidget
 from tarapp.gui.session import Session
 from tarapp.gui.viewer.viewer import Viewer
 from tarapp.gui.widgets import column
-from tarapp.matter.reading import Reading, read
-from tarapp.matter.review import Review
+from tarapp.matter.review.cycle import Review
+from tarapp.matter.review.reading import Reading, read
 
 
 class Preview(QWidget):

@@ -10,7 +10,7 @@ from tarapp.domain.query import QueryError
 from tarapp.gui.dialogs import Dialog, ask_text, confirm
 from tarapp.gui.session import Session
 from tarapp.gui.widgets import Table, button, caption, column, icon_button, label, qt_offset, row, tooltip
-from tarapp.matter.saved_searches import delete_search, save_search, saved_searches
+from tarapp.matter.search.saved_searches import delete_search, save_search, saved_searches
 from tarapp.search.parser import MOST_CHARACTERS, parse
 from tarapp.search.readback import read_back
 

@@ -22,12 +22,12 @@ from tarapp.gui.session import Session
 from tarapp.gui.view import View
 from tarapp.gui.widgets import EmptyState, OneLine, button, column, holder, row, splitter
 from tarapp.matter.coding import CALL, CULLED, PRIVILEGED, SEQUESTERED, TAG
-from tarapp.matter.facets import Facets, facets
 from tarapp.matter.matter import DOCUMENTS, TIME_ZONE
-from tarapp.matter.queues import Chosen
-from tarapp.matter.results import Results, results
-from tarapp.matter.review import QUEUE, Review
-from tarapp.matter.searching import highlighter
+from tarapp.matter.review.cycle import QUEUE, Review
+from tarapp.matter.review.queues import Chosen
+from tarapp.matter.search.facets import Facets, facets
+from tarapp.matter.search.results import Results, results
+from tarapp.matter.search.searching import highlighter
 from tarapp.search.parser import narrowed
 
 T = TypeVar("T")

@@ -16,9 +16,9 @@ from tarapp.gui.session import Session
 from tarapp.gui.view import View
 from tarapp.gui.widgets import Slot, button, column
 from tarapp.matter.coding import CULLED, SEQUESTERED
-from tarapp.matter.kin import prepare, prepared
-from tarapp.matter.learning import Learner
 from tarapp.matter.matter import DOCUMENTS
+from tarapp.matter.review.learning import Learner
+from tarapp.matter.search.kin import prepare, prepared
 from tarapp.search.parser import quoted, widened
 
 _QUIET_MS = 4000

@@ -16,9 +16,16 @@ from tarapp.gui.view import View
 from tarapp.gui.widgets import EmptyState, button, card, clear, column, holder, label, row, scrolling, splitter
 from tarapp.matter.coding import CALL, CULLED, SEQUESTERED
 from tarapp.matter.matter import DOCUMENTS
-from tarapp.matter.review import Review
-from tarapp.matter.term_export import FILE_KINDS, NOT_A_SAMPLE, contest_note, contest_table, export_terms, term_table
-from tarapp.matter.terms import TermReport, term_report
+from tarapp.matter.review.cycle import Review
+from tarapp.matter.search.term_export import (
+    FILE_KINDS,
+    NOT_A_SAMPLE,
+    contest_note,
+    contest_table,
+    export_terms,
+    term_table,
+)
+from tarapp.matter.search.terms import TermReport, term_report
 from tarapp.search.term_lists import terms_in, terms_in_file
 
 _TERMS = "report-terms"

@@ -12,7 +12,7 @@ from tarapp.gui.charts import ChartView
 from tarapp.gui.dialogs import Dialog
 from tarapp.gui.theme import theme
 from tarapp.gui.widgets import Table
-from tarapp.matter.related import Related
+from tarapp.matter.search.related import Related
 from tarapp.search.suggestions import Relation
 
 _GROUPS = {"Your terms": Tone.NOT_RESPONSIVE, "Related": Tone.ACCENT, "Possible code words": Tone.PURPLE}

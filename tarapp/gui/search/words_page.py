@@ -30,9 +30,9 @@ from tarapp.gui.widgets import (
     splitter,
     tooltip,
 )
-from tarapp.matter.learning import STEER, request_of
-from tarapp.matter.related import BACKGROUND, Related, related, train_vectors, vectors
-from tarapp.matter.steering import accept_terms, accepted_terms, steerable, withdraw_term
+from tarapp.matter.review.learning import STEER, request_of
+from tarapp.matter.review.steering import accept_terms, accepted_terms, steerable, withdraw_term
+from tarapp.matter.search.related import BACKGROUND, Related, related, train_vectors, vectors
 from tarapp.search.parser import quoted
 from tarapp.search.suggestions import Relation
 

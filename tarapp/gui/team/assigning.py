@@ -10,9 +10,9 @@ from tarapp.gui.dialogs import Dialog, form, inform
 from tarapp.gui.session import Session
 from tarapp.gui.team.exchange import ask_for_packets
 from tarapp.gui.widgets import label
-from tarapp.matter.assignments import Dealt, assign, deal_sample, outstanding, recall, team_of
 from tarapp.matter.coding import ASSIGNED
-from tarapp.matter.searching import searching
+from tarapp.matter.search.searching import searching
+from tarapp.matter.team.assignments import Dealt, assign, deal_sample, outstanding, recall, team_of
 from tarapp.matter.validation.sampling import open_samples
 
 

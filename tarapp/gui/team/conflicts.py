@@ -11,8 +11,8 @@ from tarapp.gui.session import Session
 from tarapp.gui.view import View
 from tarapp.gui.widgets import Table, button, clear, column, label, row
 from tarapp.matter.coding import NOTE
-from tarapp.matter.conflicts import Conflict, conflicts, in_conflict, keep_both_notes, uphold
-from tarapp.matter.team_queues import Conflicts
+from tarapp.matter.team.conflicts import Conflict, conflicts, in_conflict, keep_both_notes, uphold
+from tarapp.matter.team.queues import Conflicts
 
 _SHOWN = 200
 

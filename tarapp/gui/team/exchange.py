@@ -15,13 +15,13 @@ from tarapp.gui.safety.unlocking import Refused, secret_field, unlocking
 from tarapp.gui.session import Session
 from tarapp.gui.team.conflicts import show_conflicts
 from tarapp.gui.widgets import Item, caption, label
-from tarapp.matter import merging, packets
-from tarapp.matter.assignments import outstanding
 from tarapp.matter.coding import ASSIGNED
 from tarapp.matter.matter import SUFFIX
-from tarapp.matter.parcels import file_name
-from tarapp.matter.passphrase import check_new
-from tarapp.matter.team_queues import Assigned
+from tarapp.matter.safety.parcels import file_name
+from tarapp.matter.safety.passphrase import check_new
+from tarapp.matter.team import merging, packets
+from tarapp.matter.team.assignments import outstanding
+from tarapp.matter.team.queues import Assigned
 
 if TYPE_CHECKING:
     from tarapp.gui.window import Window

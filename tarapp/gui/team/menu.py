@@ -12,8 +12,8 @@ from tarapp.gui.team.exchange import ask_for_packets, choose_to_merge, choose_to
 from tarapp.gui.team.overview import Overview
 from tarapp.gui.widgets import Slot
 from tarapp.matter.coding import ASSIGNED
-from tarapp.matter.review import Review
-from tarapp.matter.team_queues import Assigned, Conflicts
+from tarapp.matter.review.cycle import Review
+from tarapp.matter.team.queues import Assigned, Conflicts
 
 
 def install(session: Session) -> None:

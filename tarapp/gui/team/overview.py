@@ -8,7 +8,7 @@ from tarapp.gui.session import Session
 from tarapp.gui.view import View
 from tarapp.gui.widgets import Slot, Table, button, column, label, row
 from tarapp.matter.coding import ASSIGNED, CALL
-from tarapp.matter.team_report import COLUMNS, Standing, team_report
+from tarapp.matter.team.report import COLUMNS, Standing, team_report
 from tarapp.output.tables import write_csv
 
 _READING = (

@@ -14,7 +14,7 @@ from tarapp.gui.validate.parts import Facts, Meter, Note, chart_view
 from tarapp.gui.view import View
 from tarapp.gui.widgets import Slot, button, card, column, holder, label, row, scrolling
 from tarapp.matter.matter import Matter
-from tarapp.matter.queues import Queue
+from tarapp.matter.review.queues import Queue
 from tarapp.matter.validation import certificate, sections
 from tarapp.matter.validation.finds import Finds, assess_finds, finds_of
 from tarapp.matter.validation.planning import certificate_warning, pace_of

@@ -20,7 +20,7 @@ from tarapp.gui.validate.parts import Facts, Note, ShortTable, chart_view
 from tarapp.gui.validate.picker import SubjectPicker
 from tarapp.gui.view import View
 from tarapp.gui.widgets import EmptyState, button, card, column, holder, label, row, scrolling
-from tarapp.matter.queues import Chosen
+from tarapp.matter.review.queues import Chosen
 from tarapp.matter.validation import cutoffs, sections
 from tarapp.matter.validation.population import count, population_of
 from tarapp.matter.validation.proof import goal_of

@@ -12,7 +12,7 @@ from tarapp.gui.session import Session
 from tarapp.gui.validate.parts import LevelBox, Note, ShortTable, selectable
 from tarapp.gui.validate.picker import SubjectPicker
 from tarapp.gui.widgets import label
-from tarapp.matter.queues import Queue
+from tarapp.matter.review.queues import Queue
 from tarapp.matter.validation import certificate, designs, planning, sampling
 from tarapp.matter.validation.frozen import seed_entry
 from tarapp.matter.validation.proof import goal_of

@@ -7,7 +7,7 @@ from tarapp.gui.validate.drawing import DrawDialog, ask_goal, ask_sample_seed, c
 from tarapp.gui.validate.parts import Meter, Note
 from tarapp.gui.view import View
 from tarapp.gui.widgets import button, card, column, label, row
-from tarapp.matter.review import Review
+from tarapp.matter.review.cycle import Review
 from tarapp.matter.validation.proof import goal_of
 from tarapp.matter.validation.samples import Purpose, Sample
 from tarapp.matter.validation.sampling import SampleQueue

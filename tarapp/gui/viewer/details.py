@@ -6,7 +6,7 @@ from tarapp.domain.documents import control_number
 from tarapp.gui.viewer.heading import kind_name
 from tarapp.gui.widgets import Table
 from tarapp.matter.matter import Matter
-from tarapp.matter.reading import Reading
+from tarapp.matter.review.reading import Reading
 
 
 class Details(Table):

@@ -10,7 +10,7 @@ from tarapp.gui.numbered_rows import CALL_LOOKS
 from tarapp.gui.theme import theme
 from tarapp.gui.widgets import OneLine, button, clear, column, label, row, scrolling, tooltip
 from tarapp.matter.matter import Matter
-from tarapp.matter.reading import Reading
+from tarapp.matter.review.reading import Reading
 
 _FIELDS = ("From", "To", "Cc", "Bcc")
 

@@ -9,7 +9,7 @@ from PySide6.QtGui import QDesktopServices
 from tarapp.domain.documents import Document
 from tarapp.gui.dialogs import choose_to_save, confirm, inform
 from tarapp.gui.session import Session
-from tarapp.matter.originals import file_name_of, save_original, set_out
+from tarapp.matter.review.originals import file_name_of, save_original, set_out
 
 _WARNING = (
     "The other program may reach the network, run macros, or keep a copy that this matter does not protect. "

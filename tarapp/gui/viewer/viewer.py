@@ -23,10 +23,10 @@ from tarapp.gui.viewer.page_view import PageView
 from tarapp.gui.viewer.text_pane import FormattedPane, TextPane
 from tarapp.gui.viewer.toolbar import Toolbar
 from tarapp.gui.widgets import Slot, column
-from tarapp.matter.highlight_sets import HIGHLIGHT_SET, shown_sets
-from tarapp.matter.originals import format_original, is_quick, may_be_formatted
-from tarapp.matter.pages import pages_of
-from tarapp.matter.reading import Reading
+from tarapp.matter.review.originals import format_original, is_quick, may_be_formatted
+from tarapp.matter.review.pages import pages_of
+from tarapp.matter.review.reading import Reading
+from tarapp.matter.search.highlight_sets import HIGHLIGHT_SET, shown_sets
 from tarapp.search.quotes import quoted_spans
 from tarapp.text.highlights import Highlighter
 

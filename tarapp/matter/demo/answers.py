@@ -9,11 +9,11 @@ import numpy as np
 from tarapp.domain.arrays import Mask
 from tarapp.domain.errors import TarappError
 from tarapp.domain.jobs import finish
-from tarapp.matter.learning import request_of
+from tarapp.matter.collect.ocr import read_scans
 from tarapp.matter.matter import Matter
-from tarapp.matter.ocr import read_scans
-from tarapp.matter.searching import find
-from tarapp.matter.simulation import read_answers
+from tarapp.matter.review.learning import request_of
+from tarapp.matter.review.simulation import read_answers
+from tarapp.matter.search.searching import find
 
 FICTION = (
     "This matter is fictional and model-written. Its figures show how TAR works, not how well it would do on yours."

@@ -10,14 +10,14 @@ import psutil
 
 from tarapp.domain.arrays import Mask
 from tarapp.domain.jobs import Job, Progress
+from tarapp.matter.collect.importing import import_sources
 from tarapp.matter.demo.answers import Answers
 from tarapp.matter.demo.mail import FULL_SIZE, ZONE, Mail, all_mail
 from tarapp.matter.demo.mailboxes import write_mailboxes
 from tarapp.matter.demo.source import the_case
-from tarapp.matter.importing import import_sources
 from tarapp.matter.lab import KEYWORDS_SETTING
-from tarapp.matter.learning import set_request
 from tarapp.matter.matter import SUFFIX, TIME_ZONE, Matter
+from tarapp.matter.review.learning import set_request
 
 NAME = "Fictional demo"
 

@@ -14,11 +14,11 @@ from tarapp.domain.calls import Call
 from tarapp.domain.jobs import Job, Progress, finish
 from tarapp.matter.coding import CALL
 from tarapp.matter.demo.answers import Answers, read_demo_scans
-from tarapp.matter.learning import Learner, set_request
 from tarapp.matter.matter import Matter
-from tarapp.matter.queues import Queue, Served, WithoutText
-from tarapp.matter.review import Review
-from tarapp.matter.searching import find
+from tarapp.matter.review.cycle import Review
+from tarapp.matter.review.learning import Learner, set_request
+from tarapp.matter.review.queues import Queue, Served, WithoutText
+from tarapp.matter.search.searching import find
 from tarapp.matter.validation.certificate import set_goal
 from tarapp.matter.validation.population import population_of
 from tarapp.matter.validation.ranked import ranked_gain

@@ -9,8 +9,8 @@ from tarapp.domain.arrays import Numbers
 from tarapp.domain.documents import Document
 from tarapp.matter.demo.play import Play
 from tarapp.matter.matter import Matter
-from tarapp.matter.queues import Queue, Served
-from tarapp.matter.reading import Reading, read
+from tarapp.matter.review.queues import Queue, Served
+from tarapp.matter.review.reading import Reading, read
 
 YOUR_CALLS, _SHOWN, _LOOKED_AT = 10, 12, 200
 

@@ -11,8 +11,8 @@ from tarapp.domain.jobs import Job
 from tarapp.learn.lab_split import thirds
 from tarapp.matter.coding import HELD_OUT, Coding
 from tarapp.matter.matter import Matter
-from tarapp.matter.queues import AtRandom, Queue, Uncertain
-from tarapp.matter.threads import THREADS
+from tarapp.matter.review.queues import AtRandom, Queue, Uncertain
+from tarapp.matter.search.threads import THREADS
 from tarapp.matter.validation.cutoffs import control_documents
 from tarapp.search.duplicates import find_duplicates
 from tarapp.search.groups import linked

@@ -17,9 +17,9 @@ from tarapp.learn.lab_keywords import pick_keywords
 from tarapp.learn.lab_models import CLASSIFIERS, Classifier, Exercise, scored, shared_words, topics, try_classifier
 from tarapp.learn.lab_split import subsample
 from tarapp.matter.lab.split import Split, split_coded
-from tarapp.matter.learning import Learner, collection_of
 from tarapp.matter.matter import Matter
-from tarapp.matter.searching import find
+from tarapp.matter.review.learning import Learner, collection_of
+from tarapp.matter.search.searching import find
 from tarapp.search.parser import quoted
 from tarapp.stats.confusion import Confusion
 from tarapp.stats.intervals import Interval

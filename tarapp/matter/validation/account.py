@@ -8,10 +8,10 @@ import numpy as np
 
 from tarapp.domain.items import Disposition
 from tarapp.domain.productions import Treatment
-from tarapp.matter.bates import produced_mask
 from tarapp.matter.coding import SEQUESTERED
-from tarapp.matter.culling import culls
+from tarapp.matter.collect.culling import culls
 from tarapp.matter.matter import Matter
+from tarapp.matter.produce.bates import produced_mask
 from tarapp.matter.validation.population import Population, count
 from tarapp.output.report import Table
 from tarapp.store.sources import item_groups

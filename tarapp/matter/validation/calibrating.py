@@ -10,7 +10,7 @@ from tarapp.domain.arrays import Mask, Numbers
 from tarapp.domain.calls import Call
 from tarapp.domain.charts import Axis, Chart, Series, Shape, Tone
 from tarapp.matter.matter import Matter
-from tarapp.matter.progress import served_scores
+from tarapp.matter.review.progress import served_scores
 from tarapp.matter.validation.batches import Batches
 from tarapp.matter.validation.samples import NO, YES, frozen_set, samples_of
 from tarapp.stats.calibration import Calibration, ProbabilityMap, calibration, probability_map

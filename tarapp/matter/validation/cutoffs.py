@@ -13,10 +13,10 @@ from tarapp.domain.errors import TarappError
 from tarapp.domain.events import Event
 from tarapp.domain.jobs import Job, Progress
 from tarapp.matter.coding import CALL, TAG
-from tarapp.matter.learning import Learner
 from tarapp.matter.marking import code_in_bulk
 from tarapp.matter.matter import Matter
 from tarapp.matter.register import was_read
+from tarapp.matter.review.learning import Learner
 from tarapp.matter.validation.frozen import Rosters, pack
 from tarapp.matter.validation.population import count, population_of
 from tarapp.matter.validation.proof import goal_of

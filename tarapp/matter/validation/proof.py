@@ -11,8 +11,8 @@ from tarapp.domain.arrays import Numbers
 from tarapp.domain.charts import Axis, Chart, Series, Shape, Tone
 from tarapp.domain.events import Event
 from tarapp.matter.coding import CALL, SCOPE
-from tarapp.matter.learning import REQUEST
 from tarapp.matter.matter import Matter
+from tarapp.matter.review.learning import REQUEST
 from tarapp.matter.validation.batches import CLOSED, PILE, Batches
 from tarapp.matter.validation.frozen import Rosters
 from tarapp.matter.validation.population import count, population_of

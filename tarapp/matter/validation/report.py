@@ -12,7 +12,7 @@ from tarapp.domain.events import Payload
 from tarapp.domain.jobs import Job, Progress
 from tarapp.matter.coding import CALL
 from tarapp.matter.matter import Matter
-from tarapp.matter.progress import gain_chart
+from tarapp.matter.review.progress import gain_chart
 from tarapp.matter.validation import account, sections
 from tarapp.matter.validation.audit import figures_of, seal_ledger, write_audit
 from tarapp.matter.validation.certificate import Mixer, issue

@@ -13,10 +13,10 @@ from tarapp.domain.errors import TarappError
 from tarapp.domain.events import Event, Payload
 from tarapp.domain.jobs import Job
 from tarapp.matter.coding import CALL, HELD_OUT, Coding
-from tarapp.matter.duplicates import near_duplicates
 from tarapp.matter.matter import Matter
-from tarapp.matter.queues import Queue, Served
 from tarapp.matter.register import was_read
+from tarapp.matter.review.queues import Queue, Served
+from tarapp.matter.search.duplicates import near_duplicates
 from tarapp.matter.validation import designs
 from tarapp.matter.validation.certificate import roll_call
 from tarapp.matter.validation.frozen import in_key_order, pack, seed_entry
@@ -153,7 +153,7 @@ def _answers(matter: Matter, sample: Sample, numbers: list[int], call: Call, **d
 
 def answer_from_file(matter: Matter, name: str, path: Path) -> int:
     """Take a sample's calls from a table. The reviewer attests that each document was read."""
-    from tarapp.matter.call_files import read_calls
+    from tarapp.matter.review.call_files import read_calls
 
     marks = read_calls(matter, path).marks.items()
     calls = {Call(str(value)): numbers for (kind, _, value), numbers in marks if kind == CALL and value != Call.SKIP}

@@ -12,9 +12,9 @@ from tarapp.domain.jobs import Job, Progress
 from tarapp.domain.query import And, Field, Is, Not, Or, Query
 from tarapp.matter.coding import TAG
 from tarapp.matter.ids import match_ids
-from tarapp.matter.learning import Learner, collection_of
 from tarapp.matter.marking import tag_name
 from tarapp.matter.matter import Matter
+from tarapp.matter.review.learning import Learner, collection_of
 from tarapp.matter.validation.frozen import Rosters, pack, unpack
 
 SCORES = "frozen-scores"  # {"name", "imported", "roster", "scores"}
@@ -52,7 +52,7 @@ def model_subject(matter: Matter) -> Subject:
 
 
 def search_subject(matter: Matter, query: str) -> Subject:
-    from tarapp.matter.searching import find
+    from tarapp.matter.search.searching import find
     from tarapp.search.parser import parse
 
     if not query.strip():

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from tarapp.domain.counting import plural
 from tarapp.matter.matter import Matter
-from tarapp.matter.review import Review
+from tarapp.matter.review.cycle import Review
 from tarapp.matter.validation.proof import goal_of, proof_of
 from tarapp.matter.validation.ranked import prompt
 from tarapp.matter.validation.results import Result, result_of

@@ -8,9 +8,9 @@ from tarapp.gui.safety.backups import BackupList
 from tarapp.gui.safety.lock import LockScreen
 from tarapp.gui.team.conflicts import ConflictList
 from tarapp.gui.team.overview import Overview
-from tarapp.matter.assignments import assign, outstanding
-from tarapp.matter.backups import Backups
 from tarapp.matter.matter import Matter
+from tarapp.matter.safety.backups import Backups
+from tarapp.matter.team.assignments import assign, outstanding
 
 
 @pytest.fixture

@@ -5,10 +5,10 @@ from PySide6.QtWidgets import QLineEdit
 from tarapp.domain.calls import Call
 from tarapp.domain.jobs import finish
 from tarapp.gui.validate.drawing import DrawDialog
-from tarapp.matter.call_files import CallFile, apply_calls
 from tarapp.matter.coding import CALL
-from tarapp.matter.importing import import_sources
-from tarapp.matter.review import Review
+from tarapp.matter.collect.importing import import_sources
+from tarapp.matter.review.call_files import CallFile, apply_calls
+from tarapp.matter.review.cycle import Review
 from tarapp.matter.validation.cutoffs import measurements_of
 from tarapp.matter.validation.samples import Purpose, samples_of
 from tarapp.matter.validation.sampling import Order, draw_sample

@@ -14,11 +14,11 @@ from tarapp.domain.jobs import finish
 from tarapp.domain.productions import Format
 from tarapp.matter.coding import CALL
 from tarapp.matter.marking import set_privileged
-from tarapp.matter.production import produce
-from tarapp.matter.production_checks import checking
-from tarapp.matter.production_plan import Specification, planning
-from tarapp.matter.redaction import Canvas, redact
-from tarapp.matter.redaction_hits import finding_hits, redacting_hits
+from tarapp.matter.produce.production import produce
+from tarapp.matter.produce.production_checks import checking
+from tarapp.matter.produce.production_plan import Specification, planning
+from tarapp.matter.produce.redaction import Canvas, redact
+from tarapp.matter.produce.redaction_hits import finding_hits, redacting_hits
 from tarapp.pages.layout import TextPages
 from tarapp.pages.opening import open_pages
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from tarapp.domain.query import QueryError
-from tarapp.matter.searching import find
+from tarapp.matter.search.searching import find
 
 
 def test_any_page_of_our_production_is_found_by_its_number(case):

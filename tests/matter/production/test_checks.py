@@ -8,16 +8,16 @@ from tarapp.domain.errors import TarappError
 from tarapp.domain.jobs import finish
 from tarapp.domain.pages import Box
 from tarapp.domain.redactions import Redaction
-from tarapp.matter import redaction
 from tarapp.matter.coding import CALL, PRIVILEGED
 from tarapp.matter.marking import code_in_bulk, set_privileged, undo
-from tarapp.matter.privilege import PrivilegeLearner, PrivilegeQueue, suspects
-from tarapp.matter.privilege_list import Role, add_entries, entries_in
-from tarapp.matter.privilege_log import edit_entries, export_log, privilege_log
-from tarapp.matter.production_checks import DECISION, Concern, Stopped
-from tarapp.matter.production_plan import Choice
-from tarapp.matter.protection import Protection, redactions_of, release
-from tarapp.matter.review import Review
+from tarapp.matter.produce import redaction
+from tarapp.matter.produce.privilege import PrivilegeLearner, PrivilegeQueue, suspects
+from tarapp.matter.produce.privilege_list import Role, add_entries, entries_in
+from tarapp.matter.produce.privilege_log import edit_entries, export_log, privilege_log
+from tarapp.matter.produce.production_checks import DECISION, Concern, Stopped
+from tarapp.matter.produce.production_plan import Choice
+from tarapp.matter.produce.protection import Protection, redactions_of, release
+from tarapp.matter.review.cycle import Review
 from tarapp.pages import layout
 
 ADVICE = "My advice is that we settle the harbour claim for no more than four million before the trial begins."

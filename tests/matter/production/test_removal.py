@@ -3,17 +3,17 @@ import pytest
 import zstandard
 
 from tarapp.domain.jobs import finish
-from tarapp.matter import removal
-from tarapp.matter.backups import Backups
-from tarapp.matter.duplicates import near_duplicates
-from tarapp.matter.importing import import_sources
+from tarapp.matter.collect.importing import import_sources
 from tarapp.matter.marking import set_note
 from tarapp.matter.matter import Matter
-from tarapp.matter.privilege_log import edit_entries
-from tarapp.matter.queues import Queue
-from tarapp.matter.redaction import Canvas
-from tarapp.matter.searching import find
-from tarapp.matter.verifying import verify
+from tarapp.matter.produce import removal
+from tarapp.matter.produce.privilege_log import edit_entries
+from tarapp.matter.produce.redaction import Canvas
+from tarapp.matter.review.queues import Queue
+from tarapp.matter.safety.backups import Backups
+from tarapp.matter.safety.verifying import verify
+from tarapp.matter.search.duplicates import near_duplicates
+from tarapp.matter.search.searching import find
 from tarapp.store import purging
 
 SECRET = "quixoticwombat"

@@ -12,12 +12,12 @@ from PIL import Image
 from tarapp.domain.jobs import finish
 from tarapp.domain.pages import Box
 from tarapp.domain.redactions import Redaction
-from tarapp.matter import printing
+from tarapp.matter.collect.ocr import read_scans
 from tarapp.matter.marking import add_tag, set_note, set_privileged, set_tag
-from tarapp.matter.ocr import read_scans
-from tarapp.matter.production_checks import Concern
-from tarapp.matter.protection import release
-from tarapp.matter.volume_check import check_volume
+from tarapp.matter.produce import printing
+from tarapp.matter.produce.production_checks import Concern
+from tarapp.matter.produce.protection import release
+from tarapp.matter.produce.volume_check import check_volume
 from tarapp.pages.office import find_office
 
 SECRET = "Zanzibar"

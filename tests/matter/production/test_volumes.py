@@ -10,22 +10,22 @@ from tarapp.domain.calls import Call
 from tarapp.domain.errors import TarappError
 from tarapp.domain.jobs import finish
 from tarapp.domain.productions import Format
-from tarapp.matter import printing, production
-from tarapp.matter.bates import bates_of, volumes
-from tarapp.matter.clawback import claw_back
-from tarapp.matter.field_profiles import REQUIRED, Profile, save_profile
+from tarapp.matter.collect.importing import import_sources
 from tarapp.matter.ids import resolve_ids
-from tarapp.matter.importing import import_sources
 from tarapp.matter.marking import add_tag, set_privileged, set_tag
 from tarapp.matter.matter import Matter
-from tarapp.matter.pages import pages_of
-from tarapp.matter.production_checks import Concern
-from tarapp.matter.production_plan import Choice, Specification
-from tarapp.matter.protection import set_legend
-from tarapp.matter.searching import find
+from tarapp.matter.produce import printing, production
+from tarapp.matter.produce.bates import bates_of, volumes
+from tarapp.matter.produce.clawback import claw_back
+from tarapp.matter.produce.field_profiles import REQUIRED, Profile, save_profile
+from tarapp.matter.produce.production_checks import Concern
+from tarapp.matter.produce.production_plan import Choice, Specification
+from tarapp.matter.produce.protection import set_legend
+from tarapp.matter.produce.volume_check import check_volume
+from tarapp.matter.produce.volume_run import VolumeRun
+from tarapp.matter.review.pages import pages_of
+from tarapp.matter.search.searching import find
 from tarapp.matter.validation import cutoffs
-from tarapp.matter.volume_check import check_volume
-from tarapp.matter.volume_run import VolumeRun
 from tarapp.pages.office import find_office
 from tarapp.store.sources import load_findings
 

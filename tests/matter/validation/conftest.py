@@ -8,8 +8,8 @@ import pytest
 from tarapp.domain.calls import Call
 from tarapp.domain.jobs import finish
 from tarapp.matter.coding import Coding
-from tarapp.matter.learning import Learner, Ranking
-from tarapp.matter.review import Review
+from tarapp.matter.review.cycle import Review
+from tarapp.matter.review.learning import Learner, Ranking
 from tarapp.matter.validation.certificate import set_goal
 from tarapp.matter.validation.proof import proof_of
 from tarapp.matter.validation.replica import Replica

@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from tarapp.domain.calls import Call, How
 from tarapp.domain.errors import TarappError
 from tarapp.matter import marking
-from tarapp.matter.call_files import CallFile, apply_calls
 from tarapp.matter.coding import ASSIGNED, CALL, CULLED, SEQUESTERED
-from tarapp.matter.learning import set_request
-from tarapp.matter.queues import Queue
+from tarapp.matter.review.call_files import CallFile, apply_calls
+from tarapp.matter.review.learning import set_request
+from tarapp.matter.review.queues import Queue
 from tarapp.matter.validation.batches import DRAWN, PILE, Batches
 from tarapp.matter.validation.certificate import answer_scope, ask_for_seed, give_seed, set_goal
 from tarapp.matter.validation.population import population_of

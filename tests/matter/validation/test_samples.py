@@ -6,8 +6,8 @@ from tarapp.domain.errors import TarappError
 from tarapp.domain.jobs import finish
 from tarapp.matter import marking
 from tarapp.matter.coding import CULLED
-from tarapp.matter.learning import Learner
-from tarapp.matter.queues import Queue
+from tarapp.matter.review.learning import Learner
+from tarapp.matter.review.queues import Queue
 from tarapp.matter.validation import cutoffs, planning, subjects
 from tarapp.matter.validation.calibrating import diagrams_of
 from tarapp.matter.validation.finds import assess_finds, finds_of

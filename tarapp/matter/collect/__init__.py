@@ -1,0 +1,1 @@
+"""Importing, OCR, culling and the account of what was collected."""

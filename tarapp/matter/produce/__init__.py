@@ -1,0 +1,1 @@
+"""Privilege, redaction, volumes, and taking documents back."""

@@ -1,0 +1,1 @@
+"""The review cycle: learning, queues, what is shown, and calls in and out."""

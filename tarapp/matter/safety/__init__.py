@@ -1,0 +1,1 @@
+"""Backups, copies, passphrases and verifying."""

@@ -1,0 +1,1 @@
+"""Searches, term reports, related words, threads and near duplicates."""

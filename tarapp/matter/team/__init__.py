@@ -1,0 +1,1 @@
+"""Assignments, packets and merging."""
