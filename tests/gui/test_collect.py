@@ -3,12 +3,15 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import QDate, QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QPushButton
 
 from tarapp.gui.collect.adding import AddDialog
 from tarapp.gui.collect.lists import ItemTable
 from tarapp.gui.collect.mapping import MappingDialog
+from tarapp.gui.collect.tabs import AccountTabs
 from tarapp.loadfile.fields import Field
 from tarapp.matter.collect.culling import cull
+from tarapp.matter.collect.importing import import_sources
 
 
 def figures(user, step):
@@ -105,3 +108,17 @@ def test_shortcuts_act_on_the_only_source_custodian_or_cull(user, matter, add_ma
         assert title in user.dialog().windowTitle()
         user.dialog().reject()
     assert not matter.coding.calls.marked.any()
+
+
+def test_a_running_import_is_not_asked_for_again(user, matter, write_mail):
+    running = import_sources(matter, [write_mail([{"body": "The plan."}])])
+    next(running), next(running)
+    review = user.open(matter, "Review")
+    assert review.what_next.title.text() == "Documents are being imported"
+    tabs = user.go("Collect").findChild(AccountTabs)
+    resume = next(it for it in tabs.findChildren(QPushButton) if it.text() == "Resume the import")
+    assert not resume.isEnabled()
+    running.close()
+    user.qtbot.waitUntil(resume.isEnabled)
+    user.go("Review")
+    user.qtbot.waitUntil(lambda: review.what_next.title.text() == "No documents yet")

@@ -16,7 +16,15 @@ from tarapp.gui.ocr import ask_about_scans
 from tarapp.gui.session import Session
 from tarapp.gui.widgets import button, clear, column, holder, label, row
 from tarapp.loadfile.deficiencies import DEFICIENCY_COLUMNS
-from tarapp.matter.collect.collecting import TOTAL_COLUMNS, Account, Share, account, rename_custodian, total_row
+from tarapp.matter.collect.collecting import (
+    TOTAL_COLUMNS,
+    Account,
+    Share,
+    account,
+    is_importing,
+    rename_custodian,
+    total_row,
+)
 from tarapp.matter.collect.culling import reverse_cull
 
 _WIDTHS = (0, 10.5, 10.5, 10, 10, 9, 9.5)
@@ -126,6 +134,7 @@ class AccountTabs(QTabWidget):
         at = self.sources.chosen
         unfinished = self.account and at is not None and not self.account.sources[at][0].finished
         self._resume.setText("Resume the import" if unfinished else "Look for new files")
+        self._resume.setEnabled(not is_importing(self._session.matter))
 
     def _list_source(self, index: QModelIndex) -> None:
         assert self.account

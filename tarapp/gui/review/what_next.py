@@ -5,6 +5,7 @@ from functools import partial
 from tarapp.gui.session import Session
 from tarapp.gui.widgets import EmptyState, Slot, button
 from tarapp.matter.coding import PRIVILEGED
+from tarapp.matter.collect.collecting import is_importing
 from tarapp.matter.review.cycle import Review
 from tarapp.matter.review.queues import STANDARD, Queue
 
@@ -32,6 +33,9 @@ class WhatNext(EmptyState):
     def _advice(self) -> tuple[str, str, str, Slot]:
         session, matter = self._session, self._session.matter
         validate = "Go to Validate", partial(session.go, "Validate")
+        if is_importing(matter) and not matter.coding.uncoded.any():
+            advice = "They join the review in batches, and the last of them when the import ends."
+            return "Documents are being imported", advice, "", lambda: None
         if not matter.catalogue.present.any():
             advice = "Add your client's mailboxes and files, and then review them here."
             return "No documents yet", advice, "Add documents", partial(session.go, "Collect")

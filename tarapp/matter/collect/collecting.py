@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from threading import Lock
 
 import numpy as np
 
@@ -25,6 +26,14 @@ TOTAL_COLUMNS = ("Items", "Documents", "Duplicates", "Containers", "Excluded", "
 NOBODY = "(no custodian)"
 _PROBLEMS, _HELD, _NUMBERS = "problems", "held", "numbers"
 _NONE: Numbers = np.zeros(0, np.int64)
+
+
+def import_turn(_: Matter) -> Lock:
+    return Lock()
+
+
+def is_importing(matter: Matter) -> bool:
+    return matter.part(import_turn).locked()
 
 
 @dataclass

@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
-from threading import Lock
 
 import numpy as np
 
@@ -20,7 +19,7 @@ from tarapp.ingest.sources import count_files, printable, walk
 from tarapp.ingest.workers import Workers
 from tarapp.loadfile.fields import Field
 from tarapp.loadfile.layout import Layout, find_layouts, is_load_file
-from tarapp.matter.collect.collecting import SOURCES
+from tarapp.matter.collect.collecting import SOURCES, import_turn
 from tarapp.matter.collect.intake import Intake
 from tarapp.matter.collect.revising import overlay, unlock
 from tarapp.matter.matter import SUFFIX, Matter
@@ -147,7 +146,7 @@ def retry_passwords(matter: Matter, passwords: Sequence[str]) -> Job[Totals]:
 @contextmanager
 def _intake(matter: Matter, passwords: Sequence[str], custodian: str | None = None) -> Iterator[Intake]:
     matter.require_whole("Importing")
-    turn = matter.part(_turn)
+    turn = matter.part(import_turn)
     if not turn.acquire(blocking=False):
         raise TarappError("An import is already running. Wait until it ends, or cancel it.")
     try:
@@ -166,10 +165,6 @@ def _intake(matter: Matter, passwords: Sequence[str], custodian: str | None = No
         matter.documents_changed()
         matter.announce(SOURCES)
         finish_purges(matter)
-
-
-def _turn(_: Matter) -> Lock:
-    return Lock()
 
 
 def locked_documents(matter: Matter) -> list[int]:
