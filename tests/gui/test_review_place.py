@@ -6,6 +6,7 @@ from tarapp.domain.jobs import finish
 from tarapp.matter.matter import Matter
 from tarapp.matter.review.learning import Learner
 from tarapp.matter.review.queues import AtRandom, Chosen
+from tarapp.matter.team.assignments import assign
 from tarapp.matter.validation.samples import Purpose
 from tarapp.matter.validation.sampling import Order, SampleQueue, draw_sample
 
@@ -69,3 +70,17 @@ def test_a_list_and_a_document_opened_out_of_turn_reopen(user, matter, review):
 def test_the_queue_is_saved_before_a_crash_could_lose_it(user, matter, review):
     choose(user, AtRandom(matter))
     assert matter.setting("place")["queue"] == AtRandom.name
+
+
+def test_the_widths_of_the_panes_are_kept(user, matter, review):
+    before = review.panes.sizes()
+    review.panes.moveSplitter(before[0] + 60, 1)
+    dragged = review.panes.sizes()
+    assert reopened(user, matter).panes.sizes() == dragged != before
+
+
+def test_a_document_that_is_assigned_to_another_leaves_the_screen(user, matter, review):
+    user.press("R")
+    shown = review.desk.served.number
+    finish(assign(matter, ["Bob"], 1, 0, matter.catalogue.mask([shown])))
+    user.qtbot.waitUntil(lambda: review.desk.served.number != shown)

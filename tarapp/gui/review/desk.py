@@ -11,12 +11,12 @@ from tarapp.domain.calls import Call
 from tarapp.gui.dialogs import show_error
 from tarapp.gui.session import Session
 from tarapp.matter import marking
-from tarapp.matter.coding import CALL
+from tarapp.matter.coding import ASSIGNED, CALL
 from tarapp.matter.matter import DOCUMENTS
 from tarapp.matter.review.cycle import Review
 from tarapp.matter.review.learning import RANKING, REQUEST, Learner
 from tarapp.matter.review.place import remember_place, resume_place
-from tarapp.matter.review.queues import Queue, Served
+from tarapp.matter.review.queues import Opened, Queue, Served
 from tarapp.matter.review.reading import Reading, read
 
 _GLANCE = 2  # seconds
@@ -163,6 +163,8 @@ class Desk(QObject):
         elif not coding.visible[served.number]:
             self._behind.clear()
             self._move(self.review.serve, leaves_trail=False)
+        elif ASSIGNED in changes and coding.with_others[served.number] and not isinstance(served.queue, Opened):
+            self.return_to_queue()  # or two people would code it
         elif self._reworded_at and RANKING in changes and not self._matter.part(Learner).busy:
             # Whoever rewords the request expects to see what it finds. But once they may have begun to read,
             # the document must not change under their hand.

@@ -1,9 +1,10 @@
 """The Review step: the list, the document, the coding buttons and the live charts."""
 
 from functools import partial
+from typing import cast
 
 import numpy as np
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QByteArray, QTimer
 from PySide6.QtGui import QActionGroup, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget
 
@@ -20,6 +21,7 @@ from tarapp.gui.review.reasons import Reasons
 from tarapp.gui.review.what_next import WhatNext
 from tarapp.gui.search.kin_bar import KinBar
 from tarapp.gui.session import Session
+from tarapp.gui.theme import preferences
 from tarapp.gui.view import View
 from tarapp.gui.viewer.viewer import Viewer
 from tarapp.gui.widgets import Slot, column, holder, label, splitter
@@ -62,11 +64,16 @@ class ReviewStep(View):
     def _lay_out(self) -> None:
         middle = holder(column(self._notice_line, self._middle, self.kin, spacing=4, grow=self._middle))
         self._left = splitter(self.browser, sizes=[1], grow=self.browser, upright=True)
-        panes = splitter(self._left, middle, self.coding, sizes=(WIDTH, 684, 204), grow=middle)
+        self.panes = panes = splitter(self._left, middle, self.coding, sizes=(WIDTH, 684, 204), grow=middle)
+        panes.restoreState(cast(QByteArray, preferences().value("review_panes", QByteArray(), QByteArray)))
+        panes.splitterMoved.connect(self._remember_widths)
         self._rows = splitter(panes, sizes=[1], grow=panes, upright=True)
         self._place_charts()
         self.charts.moved.connect(self._place_charts)
         self.setLayout(column(self.bar, self._rows, margin=10, grow=self._rows))
+
+    def _remember_widths(self) -> None:
+        preferences().setValue("review_panes", self.panes.saveState())
 
     def _place_charts(self) -> None:
         above = self._rows if self.charts.wide else self._left
