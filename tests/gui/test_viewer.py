@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QPushButton
 
 from tarapp.domain.errors import TarappError
 from tarapp.domain.jobs import finish
@@ -147,3 +148,14 @@ def test_scans_are_read_in_the_background_and_then_shown_upright(user, matter, s
     user.choose("Read scans")
     user.confirm()
     assert not user.dialogs()
+
+
+def test_a_large_family_shows_this_member_and_keeps_its_parent(user, matter, add_mail):
+    files = {f"A schedule with a long name {at}.txt": f"Schedule {at}".encode() for at in range(22)}
+    add_mail(matter, [{"body": "See these.", "subject": "Schedules", "attachments": files}])
+    viewer = user.open(matter, "Review").viewer
+    user.window.session.open_document(23)
+    user.settle()
+    chips = [chip for chip in viewer.heading.findChildren(QPushButton) if chip.isVisible()]
+    assert chips[0].text() == "Schedules" and chips[-1].isChecked()
+    user.qtbot.waitUntil(lambda: chips[-1].visibleRegion().boundingRect().width() > chips[-1].width() - 4)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from tarapp.domain.items import Kind
@@ -88,5 +88,13 @@ class Heading(QWidget):
             chip.setChecked(member.number == reading.document.number)
             chip.setToolTip(tooltip(f"{member.title}\n{call.label}" if call else member.title))
             self._members.addWidget(chip)
+            if chip.isChecked():  # once it has been laid out
+                QTimer.singleShot(0, chip, partial(self._bring_into_view, chip))
         self._members.addStretch()
         self._family.setFixedHeight(chip.sizeHint().height() + 12)
+
+    def _bring_into_view(self, chip: QWidget) -> None:
+        if strip := self._family.widget():
+            strip.resize(strip.size().expandedTo(self._members.minimumSize()))
+            self._members.activate()
+            self._family.ensureWidgetVisible(chip, 0, 0)

@@ -35,8 +35,9 @@ def read(matter: Matter, number: int) -> Reading:
     members = coding.catalogue.family(number)
     family = members[coding.visible[members] | (members == number)].tolist()
     start = family.index(number) // _FAMILY_SHOWN * _FAMILY_SHOWN
-    nearby = list(matter.documents(family[start : start + _FAMILY_SHOWN]))
-    document = nearby[family.index(number) - start]
+    shown = family[:1] * (start > 0) + family[start : start + _FAMILY_SHOWN]  # the parent is always within reach
+    nearby = list(matter.documents(shown))
+    document = nearby[shown.index(number)]
     text, whole = load_opening(matter.store, number, _OPENING)
     paged = page_file_hash(matter, document) is not None
     confidence = confidence_of(matter.store, number) if paged else None
