@@ -178,3 +178,10 @@ def test_a_highlight_set_is_checked_and_kept(user, step, matter):
     dialog.terms.setPlainText("price cap\npay*")
     user.confirm()
     assert [chosen.terms for chosen in shown_sets(matter)] == [("price cap", "pay*")]
+
+
+def test_the_order_never_claims_to_follow_hidden_scores(user, step, matter):
+    matter.part(Review).queue.blind = True
+    step.results.order.setCurrentText("Highest score first")
+    page = search(user, step, "price")
+    assert (page.order.currentText(), page.list.numbers.tolist()) == ("By control number", [1, 4])

@@ -124,7 +124,9 @@ class ResultsPage(View):
             return
         order, descending = _ORDERS[self.order.currentText()]
         if order == "score" and self.matter.part(Review).blind:
-            order, descending = "id", False
+            self.order.setCurrentText("By control number")
+            self.session.say("Scores are hidden for now, so the hits are listed by control number.")
+            order, descending = _ORDERS[self.order.currentText()]
         self._slow.start()
         self._run("Searching", results(self.matter, query, order, descending), self._show)
 
