@@ -108,7 +108,10 @@ class Proof:
 
     @property
     def headline(self) -> str:
-        return f"Recall is at least {percent_down(self.bound)}" if self.bound >= 0.001 else "No recall is proven yet"
+        if self.bound >= 0.001:
+            return f"Recall is at least {percent_down(self.bound)}"
+        # The figure that stood before the first batch is held back while that is read, and has not been lost.
+        return "Random draws are being read" if self.pending and not self.hold else "No recall is proven yet"
 
     @property
     def reading(self) -> str:

@@ -264,3 +264,11 @@ def test_the_chart_ends_at_what_is_proven_now(case):
     review.certify()
     review.recode(drawn(review)[0], YES)
     assert proof_chart(review.matter).series[0].y[-1] == review.proof.bound < 0.8
+
+
+def test_the_first_batch_does_not_look_like_a_lost_proof(case):
+    review = case()
+    review.read(until=lambda: review.matter.coding.responsive.sum() >= 10)
+    assert review.proof.headline.startswith("Recall is at least")
+    open_batch(review)
+    assert review.proof.headline == "Random draws are being read"
