@@ -7,13 +7,15 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, QStandardPaths, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QDialog, QFileDialog, QFormLayout, QLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QFormLayout, QLayout, QLineEdit, QToolButton, QWidget
 
 from tarapp.domain.errors import TarappError, explain
 from tarapp.gui.recent import recent_matters
+from tarapp.gui.theme import theme
 from tarapp.gui.widgets import Item, Slot, button, column, label, row
 
 _log = logging.getLogger(__name__)
+_ARROWS = {"backButton": "arrow-left", "forwardButton": "arrow-right", "toParentButton": "arrow-up"}
 
 
 class Dialog(QDialog):
@@ -154,4 +156,7 @@ def _file_dialog(parent: QWidget, title: str, kinds: str) -> QFileDialog:
     beside_the_matter = next((path.parent for path in recent_matters()), Path.home())
     dialog = QFileDialog(parent, title, str(beside_the_matter), kinds)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    for name, icon in _ARROWS.items():  # Qt's own are black in either theme
+        if arrow := dialog.findChild(QToolButton, name):
+            theme().set_icon(arrow, icon)
     return dialog

@@ -7,6 +7,7 @@ from zoneinfo import available_timezones
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QCheckBox, QComboBox
 
+from tarapp.domain.counting import plural
 from tarapp.gui.dialogs import Dialog, ask_text, choose_file, form, inform
 from tarapp.gui.session import Session
 from tarapp.gui.widgets import button, caption, label
@@ -66,11 +67,9 @@ class MatterMenu(QObject):
 
         def apply() -> None:
             work = partial(apply_calls, self._matter, calls, attested.isChecked())
-            self._session.tasks.write(
-                work, lambda _: self._session.say(f"Imported coding for {calls.count:,} documents.")
-            )
+            self._session.tasks.write(work, lambda _: self._session.say(f"Imported coding for {plural(calls.count)}."))
 
-        title = f"Import coding for {calls.count:,} documents?"
+        title = f"Import coding for {plural(calls.count)}?"
         Dialog(self._window, title, label(advice, wrap=True), attested, verb="Import", action=apply).open()
 
     def _verify(self) -> None:

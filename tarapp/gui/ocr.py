@@ -70,7 +70,8 @@ class Scanner(QObject):
 
     def _done(self, pages: int) -> None:
         self._left = 0
-        self._session.say(f"Read {plural(pages, 'scanned page')}. Their words can now be searched.")
+        said = f"Read {plural(pages, 'scanned page')}. Their words can now be searched."
+        self._session.say(said if pages else "No scanned page is waiting to be read.")
 
     def _failed(self, error: Exception) -> None:
         if isinstance(error, NoTesseract):  # no dialog, since it would come at every opening

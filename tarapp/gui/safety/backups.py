@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QRadioButton
 
+from tarapp.domain.counting import plural
 from tarapp.gui.dialogs import Dialog, choose_file, choose_folder, choose_to_save, confirm, inform
 from tarapp.gui.safety.unlocking import Refused, unlocking
 from tarapp.gui.session import Session
@@ -84,7 +85,7 @@ def ask_to_restore(session: Session, path: Path) -> None:
 
     def report(restored: Restored) -> None:
         lost = f"Brought back {restored.events:,} lost actions." if restored.events else "The matter had lost nothing."
-        turned = f" The coding of {restored.documents:,} documents is again as it was." if restored.documents else ""
+        turned = f" The coding of {plural(restored.documents)} is again as it was." if restored.documents else ""
         inform(session.window, "The backup has been restored", lost + turned)
 
     def start(turn_back: bool, passphrase: str | None, refused: Refused) -> None:

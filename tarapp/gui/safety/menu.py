@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject
 
+from tarapp.domain.counting import plural
 from tarapp.domain.errors import TarappError
 from tarapp.gui.dialogs import Dialog, choose_folder, confirm, form, inform, show_error
 from tarapp.gui.safety.backups import BackupList, ask_to_restore
@@ -66,7 +67,7 @@ class SafetyMenu(QObject):
 
     def _ask_export(self) -> None:
         def report(done: Exported) -> None:
-            inform(self._window, f"Exported {done.documents:,} documents", f"They are in {done.folder}.")
+            inform(self._window, f"Exported {plural(done.documents)}", f"They are in {done.folder}.")
 
         def export(parent: Path) -> None:
             folder = parent / f"{self._matter.name} export {datetime.now().astimezone():%Y-%m-%d %H.%M}"

@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPlainTextEdit, QSpinBox
 
+from tarapp.domain.counting import plural
 from tarapp.domain.errors import TarappError
 from tarapp.domain.jobs import Job
 from tarapp.gui.dialogs import Dialog, form, inform
@@ -86,7 +87,7 @@ def ask_to_recall(session: Session, chosen: str = "") -> None:
 
     def take_back() -> None:
         work = partial(recall, matter, names.currentData())
-        session.tasks.write(work, lambda count: session.say(f"Recalled {count:,} documents."))
+        session.tasks.write(work, lambda count: session.say(f"Recalled {plural(count)}."))
 
     items = form(("Reviewer", names)), label(advice, "small", wrap=True)
     Dialog(session.window, "Recall an assignment", *items, verb="Recall", action=take_back).open()

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QCheckBox
 
+from tarapp.domain.counting import plural
 from tarapp.domain.errors import TarappError
 from tarapp.domain.jobs import Job
 from tarapp.gui.dialogs import Dialog, FolderField, choose_files, choose_folder, choose_to_save, confirm, form, inform
@@ -88,7 +89,7 @@ def ask_to_open_packet(window: "Window", packet: Path) -> None:
 
 def choose_to_return(session: Session) -> None:
     def report(returned: merging.Returned) -> None:
-        left = f"{returned.left:,} documents are still to code." if returned.left else "Your assignment is finished."
+        left = f"You have {plural(returned.left)} still to code." if returned.left else "Your assignment is finished."
         message = f"{returned.path.name} holds all {returned.calls:,} of your calls. {left}"
         inform(session.window, "Give this file to the lead", message)
 
@@ -113,7 +114,7 @@ def merge_files(session: Session, paths: Sequence[Path], lines: Sequence[str] = 
         if paths[1:]:
             merge_files(session, paths[1:], said)
         elif outcome.conflicts and not session.matter.assigned_to:
-            said.append(f"\nReviewers disagree on {outcome.conflicts:,} documents, which now wait for you.")
+            said.append(f"\nReviewers disagree on {plural(outcome.conflicts)}, left for you to decide.")
             show = partial(show_conflicts, session)
             confirm(session.window, "The work has been merged", "\n".join(said), "Settle the conflicts", show)
         else:
@@ -130,5 +131,5 @@ def merge_files(session: Session, paths: Sequence[Path], lines: Sequence[str] = 
 def _in_words(outcome: merging.Merged) -> str:
     if not outcome.events and not outcome.documents:
         return "nothing new, as it had been merged already."
-    calls = f"{outcome.calls:,} new calls" + (f" by {', '.join(outcome.reviewers)}" if outcome.reviewers else "")
-    return f"{outcome.documents:,} new documents and {calls}." if outcome.documents else f"{calls}."
+    calls = plural(outcome.calls, "new call") + (f" by {', '.join(outcome.reviewers)}" if outcome.reviewers else "")
+    return f"{plural(outcome.documents, 'new document')} and {calls}." if outcome.documents else f"{calls}."
