@@ -8,7 +8,7 @@ from tarapp.matter.review.learning import Learner
 from tarapp.matter.review.queues import AtRandom, Chosen
 from tarapp.matter.team.assignments import assign
 from tarapp.matter.validation.samples import Purpose
-from tarapp.matter.validation.sampling import Order, SampleQueue, draw_sample
+from tarapp.matter.validation.sampling import Order, SampleQueue, answer_from_file, draw_sample
 
 
 @pytest.fixture
@@ -84,3 +84,12 @@ def test_a_document_that_is_assigned_to_another_leaves_the_screen(user, matter, 
     shown = review.desk.served.number
     finish(assign(matter, ["Bob"], 1, 0, matter.catalogue.mask([shown])))
     user.qtbot.waitUntil(lambda: review.desk.served.number != shown)
+
+
+def test_a_sample_that_ends_elsewhere_stops_asking_for_a_call(user, matter, review, tmp_path):
+    user.press("R")
+    sample = finish(draw_sample(matter, Order(Purpose.ELUSION, 1)))
+    choose(user, SampleQueue(matter, sample))
+    (calls := tmp_path / "calls.csv").write_text(f"id,call\n{review.desk.reading.document.id},responsive\n")
+    answer_from_file(matter, sample.name, calls)
+    user.qtbot.waitUntil(lambda: review.desk.served is None)

@@ -18,6 +18,7 @@ from tarapp.matter.review.learning import RANKING, REQUEST, Learner
 from tarapp.matter.review.place import remember_place, resume_place
 from tarapp.matter.review.queues import Opened, Queue, Served
 from tarapp.matter.review.reading import Reading, read
+from tarapp.matter.validation.samples import ENDED
 
 _GLANCE = 2  # seconds
 _LONGEST_READ = 600  # seconds; past it the reviewer was probably away, and their pace must not suffer
@@ -163,6 +164,8 @@ class Desk(QObject):
         elif not coding.visible[served.number]:
             self._behind.clear()
             self._move(self.review.serve, leaves_trail=False)
+        elif ENDED in changes and served.queue.blind:
+            self.return_to_queue()  # a call on an ended sample's document would be dropped
         elif ASSIGNED in changes and coding.with_others[served.number] and not isinstance(served.queue, Opened):
             self.return_to_queue()  # or two people would code it
         elif self._reworded_at and RANKING in changes and not self._matter.part(Learner).busy:

@@ -5,16 +5,18 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QLineEdit
 
 from tarapp.domain.counting import plural
-from tarapp.gui.dialogs import ask_text, choose_file, confirm
+from tarapp.gui.dialogs import Dialog, choose_file, confirm, form
 from tarapp.gui.session import Session
 from tarapp.gui.validate.drawing import DrawDialog, ask_sample_seed, code_sample
 from tarapp.gui.validate.parts import Facts, Meter, Note, ShortTable, chart_view
 from tarapp.gui.view import View
 from tarapp.gui.widgets import EmptyState, button, card, column, holder, label, row, scrolling
 from tarapp.matter.matter import Matter
+from tarapp.matter.review.cycle import Review
+from tarapp.matter.review.queues import Queue
 from tarapp.matter.validation import designs, sampling, sections
 from tarapp.matter.validation.report import export_summary
 from tarapp.matter.validation.results import Result, result_of, strata_chart
@@ -132,14 +134,19 @@ class SamplesPage(View):
         choose_file(self, "A table with the columns id and call", "Tables (*.csv *.tsv *.xlsx *.txt)", load)
 
     def _abandon(self) -> None:
-        sample = self._attempt.result.sample
-        title = f"Abandon {sample.name}? The report will disclose it, with your reason."
-        ask_text(
-            self,
-            title,
-            "Reason",
-            lambda reason: self.session.tasks.write(partial(sampling.abandon_sample, self.matter, sample.name, reason)),
-        )
+        sample, reason = self._attempt.result.sample, QLineEdit()
+
+        def leave(_: None) -> None:
+            queue = self.matter.part(Review).queue
+            if isinstance(queue, sampling.SampleQueue) and queue.sample_name == sample.name:
+                self.session.queue_wanted.emit(Queue(self.matter))
+
+        def abandon() -> None:
+            sampling.require_reason(reason.text())
+            self.session.tasks.write(partial(sampling.abandon_sample, self.matter, sample.name, reason.text()), leave)
+
+        said = label("It cannot be taken up again. The report will disclose it, with your reason.", wrap=True)
+        Dialog(self, f"Abandon {sample.name}?", said, form(("Reason", reason)), verb="Abandon", action=abandon).open()
 
     def _list_hits(self) -> None:
         sample = self._attempt.result.sample

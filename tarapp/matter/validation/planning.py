@@ -115,10 +115,8 @@ def plan_sample(matter: Matter, purpose: Purpose, size: int | None = None, richn
             widest = proportion(each // 2, each, None if purpose.is_audit else most, goal.alpha)
             enough = not (purpose is Purpose.RICHNESS and richness is not None and size * richness < 3 and size < most)
             margin = percent_up((widest.high - widest.low) / 2)[:-1]
-            said = (
-                f"A share to within {margin} points either way" + ", but few would be responsive" * (not enough),
-                enough,
-            )
+            share = f"A share to within {margin} points either way" if widest.high > widest.low else "The exact share"
+            said = share + ", but few would be responsive" * (not enough), enough
         return Option(size, pace.hours(size), *said)
 
     usual = (size if size < 0.9 * most else most for size in _SIZES[: 4 if purpose.is_audit else None])

@@ -117,13 +117,17 @@ def draw_sample(matter: Matter, order: Order, seed: str | None = None) -> Job[Sa
     return seed_sample(matter, frozen.name, seed, foreknown=seed is not None)
 
 
+def require_reason(reason: str) -> None:
+    if not reason.strip():
+        raise TarappError("Give a reason. The report discloses every abandoned sample, and why.")
+
+
 def abandon_sample(matter: Matter, name: str, reason: str) -> None:
     """It stays on record with its counts so far, and the reason is disclosed in the report."""
     with matter.ledger.lock:
         if not (sample := sample_named(matter, name)).is_open:
             raise TarappError(f"{sample.title} is already {sample.state}.")
-        if not reason.strip():
-            raise TarappError("Give a reason. The report discloses every abandoned sample, and why.")
+        require_reason(reason)
         matter.ledger.append(ENDED, {"sample": sample.id, "answers": "".join(sample.answers), "reason": reason.strip()})
 
 

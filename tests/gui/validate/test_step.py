@@ -92,10 +92,14 @@ def test_a_sample_can_wait_for_the_other_sides_seed_or_be_abandoned(user, qtbot,
     user.go("Validate")
     qtbot.waitUntil(page.from_file.isVisible)
     page.abandon.click()
+    user.confirm()
+    assert "Give a reason" in user.dialog().error.text()
     user.dialog().findChild(QLineEdit).setText("Too large")
     user.confirm()
     [sample] = samples_of(fifths)
     assert (sample.seed["seed"], sample.state) == ("3 1 4 1 5", "abandoned")
+    desk = user.go("Review").desk
+    assert desk.served and not desk.served.queue.blind
 
 
 def test_the_cutoff_moves_the_figures_and_warns_of_junk(user, qtbot, fifths):
