@@ -8,7 +8,10 @@ from tarapp.gui.produce.removal import ask_purge, ask_sequester
 from tarapp.matter.coding import CALL
 from tarapp.matter.marking import set_privileged
 from tarapp.matter.produce.bates import volumes
+from tarapp.matter.produce.privilege import PrivilegeQueue
+from tarapp.matter.produce.privilege_list import add_entries, entries_in
 from tarapp.matter.produce.protection import Protection, redactions_of
+from tarapp.matter.review.queues import Queue
 
 
 def responsive(matter):
@@ -127,3 +130,16 @@ def test_a_pattern_claims_no_privilege_unless_that_reason_is_chosen(user, matter
     page.find_hits()
     assert page.reason.currentText() == "Confidential"
     user.settle()
+
+
+def test_the_privilege_queue_marks_the_name_that_it_gives_as_its_reason(user, matter, add_mail):
+    add_mail(matter, ["Ask Jane Q. Roe first.", "Lunch?"])
+    add_entries(matter, entries_in("Jane Roe\nJohn Doe"))
+    viewer = user.open(matter, "Review").viewer
+    user.window.session.review(PrivilegeQueue(matter))
+    user.settle()
+    marked = [mark.cursor.selectedText() for mark in viewer.text.page.extraSelections()]
+    assert marked and marked[0].startswith("Jane") and marked[-1].endswith("Roe")
+    user.window.session.review(Queue(matter))
+    user.settle()
+    assert "hit" not in viewer.marks.layers

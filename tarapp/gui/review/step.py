@@ -40,6 +40,7 @@ class ReviewStep(View):
         self.bar, self.browser = QueueBar(session, desk), Browser(session)
         self.viewer, self.coding, self.charts = Viewer(session), CodingPanel(session), LiveCharts(session)
         self.reasons = Reasons(session, desk, self.viewer, self.coding.reasons)
+        self._searched = self._named = ""  # the reviewer's search is highlighted, or else the served document's
         self._notice_line = label("", "notice", wrap=True)
         self._notice_line.hide()
         self.what_next, self.kin = WhatNext(session), KinBar(session)
@@ -209,7 +210,8 @@ class ReviewStep(View):
         return int(numbers[at[0] + 1]) if len(at) else None
 
     def _highlight_hits(self, query: str) -> None:
-        self.viewer.highlight("hit", highlighter(self.matter, query) if query else None)
+        self._searched, shown = query, query or self._named
+        self.viewer.highlight("hit", highlighter(self.matter, shown) if shown else None)
 
     def _show_document(self) -> None:
         served, reading, blind = self.desk.served, self.desk.reading, self.desk.review.queue.blind
@@ -220,6 +222,9 @@ class ReviewStep(View):
         if not reading:
             self._show_empty()
             return
+        if (named := served.query if served else "") != self._named:
+            self._named = named
+            self._highlight_hits(self._searched)
         self.viewer.show_reading(reading, blind)
         self.kin.show_document(reading.document.number)
         self._middle.setCurrentWidget(self.viewer)

@@ -22,6 +22,7 @@ PRIVILEGE_RANKING = "privilege-ranking"
 _LIKELY = 0.5  # the model's boundary
 _FEWEST = 3  # privileged documents, before the model is heeded
 _SMALL = 2000
+_MOST_MARKED = 20  # entries of the list, in one document
 
 
 class PrivilegeLearner(Learner):
@@ -133,7 +134,10 @@ class PrivilegeQueue(Queue):
 
     def show(self, number: int, reason: str = "", **details: object) -> Served:
         suspected = suspects(self.matter, self.matter.coding, wait=False).all[number]
-        return Served(number, self, reason or (why_suspected(self.matter, [number])[0] if suspected else ""), details)
+        reason = reason or (why_suspected(self.matter, [number])[0] if suspected else "")
+        each = self.matter.part(Screen).hits(self.matter.catalogue)[0]
+        named = [entry.query for entry, found in each.items() if number in found]
+        return Served(number, self, reason, details, " OR ".join(named[:_MOST_MARKED]))
 
     def record(self, served: Served, call: Call, seconds: float) -> Event:
         value = {Call.RESPONSIVE: True, Call.NOT_RESPONSIVE: False}.get(call)

@@ -23,6 +23,7 @@ class Served:
     queue: "Queue"  # which records its call
     reason: str = ""  # why it came out of turn, in words
     details: Payload = field(default_factory=dict)  # for the call's event: score, model, sample or draw
+    query: str = ""  # finds the words that it was served for
 
 
 def best(candidates: Mask, priority: NDArray[Any], count: int) -> Numbers:
