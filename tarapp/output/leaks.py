@@ -73,6 +73,16 @@ def _runs(said: Sequence[str], lengths: Iterable[int]) -> Iterator[Hashes]:
         yield hashes
 
 
+def shared_passages(text: str, other: str) -> list[str]:
+    """The stretches of `text` that are made of runs which `other` holds too."""
+    said = words(text)
+    (mine,), (theirs,) = _runs(said, [RUN]), _runs(words(other), [RUN])
+    shared = np.zeros(len(said), bool)
+    shared[np.flatnonzero(np.isin(mine, theirs))[:, None] + np.arange(RUN)] = True
+    edges = np.flatnonzero(np.diff(shared, prepend=False, append=False)).reshape(-1, 2)
+    return [" ".join(said[start:end]) for start, end in edges]
+
+
 class _Units(NamedTuple):
     """The runs that are looked for on behalf of one secret."""
 

@@ -1,11 +1,12 @@
 import numpy as np
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QPushButton
 
 from tarapp.domain.calls import Call, How
 from tarapp.domain.pages import Box
+from tarapp.gui.produce.findings import FindingsPanel
 from tarapp.gui.produce.removal import ask_purge, ask_sequester
-from tarapp.matter.coding import CALL
+from tarapp.matter.coding import CALL, SEQUESTERED
 from tarapp.matter.marking import set_privileged
 from tarapp.matter.produce.bates import volumes
 from tarapp.matter.produce.privilege import PrivilegeQueue
@@ -143,3 +144,22 @@ def test_the_privilege_queue_marks_the_name_that_it_gives_as_its_reason(user, ma
     user.window.session.review(Queue(matter))
     user.settle()
     assert "hit" not in viewer.marks.layers
+
+
+def test_a_stopped_document_shows_the_words_that_it_repeats(user, matter, add_mail):
+    advice = "we should settle before the engineer is deposed next month"
+    add_mail(
+        matter, [f"In my view {advice}.", {"body": f"Jane says {advice}, so hurry.", "date": "4 Mar 2025 09:00 +0000"}]
+    )
+    responsive(matter)
+    set_privileged(matter, 1, True)
+    step = user.open(matter, "Produce")
+    user.press("Ctrl+P")
+    next(it for it in step.findChildren(QPushButton) if it.text() == "Check" and it.isVisible()).click()
+    user.settle()
+    panel = step.findChild(FindingsPanel)
+    panel.table.selectRow(0)
+    user.settle()
+    assert panel.shared.text() == f"Words in common with DOC0000001:\n“{advice}”"
+    matter.mark(SEQUESTERED, [1], True)
+    user.qtbot.waitUntil(lambda: advice not in panel.shared.text())

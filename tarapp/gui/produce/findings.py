@@ -2,24 +2,27 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from textwrap import shorten
 
 from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QComboBox, QLineEdit, QSizePolicy, QWidget
 
 from tarapp.domain.arrays import Mask
 from tarapp.domain.counting import plural
+from tarapp.domain.documents import control_number
 from tarapp.domain.errors import TarappError
 from tarapp.gui.dialogs import Dialog, form
 from tarapp.gui.produce.parts import Rows
 from tarapp.gui.session import Session
 from tarapp.gui.widgets import button, column, holder, label, row
 from tarapp.matter.produce.privilege import PrivilegeQueue
-from tarapp.matter.produce.production_checks import Concern, Finding, UnreadQueue, decide
+from tarapp.matter.produce.production_checks import Concern, Finding, UnreadQueue, decide, words_in_common
 
 _BEFORE = (
     "A production stops for documents that nobody has read, possibly privileged ones that nobody has cleared, and "
     "those that repeat withheld or redacted text. The check runs before every volume, and you can run it now."
 )
+_MOST_SHOWN = 3  # passages
 
 
 class FindingsPanel(QWidget):
@@ -33,12 +36,15 @@ class FindingsPanel(QWidget):
         self.concern.currentIndexChanged.connect(self._show_group)
         self.table = Rows("Documents to settle", ("Document", "Subject or name", "Why"), (15, 24, 0))
         self.table.activated.connect(self._open)
+        self.table.selectionModel().currentRowChanged.connect(self._compare)
+        self.shared = label("", "small", wrap=True)
         self._read, self.override = button("Read them", self.read, "book-open"), button("Produce anyway…", self.decide)
         self._details = holder(
             column(
                 row(self.concern, self._read, self.override, grow=self.concern),
                 self._advice,
                 self.table,
+                self.shared,
                 grow=self.table,
             )
         )
@@ -54,6 +60,7 @@ class FindingsPanel(QWidget):
     def outdate(self) -> None:
         """The list stays, to work through."""
         self.verdict.setText("Things have changed since this check. Run it again." if self._groups else _BEFORE)
+        self._compare(QModelIndex())
         if self._groups and not all(self._session.matter.coding.visible[it.number] for it in self._group):
             self._show_group(self.concern.currentIndex())  # a title must not outlive a sequester or a purge
 
@@ -81,6 +88,21 @@ class FindingsPanel(QWidget):
             self.table.fill_lazily(len(group), partial(self._rows, group))
             self._advice.setText(group[0].concern.advice)
             self.override.setEnabled(group[0].concern.can_be_overridden)
+            self._compare(QModelIndex())
+
+    def _compare(self, index: QModelIndex) -> None:
+        finding = self._group[index.row()] if index.isValid() and self._groups else None
+
+        def show(passages: list[str]) -> None:
+            if finding and passages:
+                quoted = "\n".join(f"“{shorten(it[:400], 170, placeholder='…')}”" for it in passages[:_MOST_SHOWN])
+                more = f"\nand {len(passages) - _MOST_SHOWN:,} more" * (len(passages) > _MOST_SHOWN)
+                self.shared.setText(f"Words in common with {control_number(finding.source)}:\n{quoted}{more}")
+
+        quotes = bool(self._groups) and self._group[0].concern is Concern.QUOTED
+        self.shared.setText("Click a document to see any passages that the two share." * quotes)
+        matter = self._session.matter
+        self._session.tasks.fetch(self.shared, lambda: words_in_common(matter, finding) if finding else [], show)
 
     def _rows(self, group: list[Finding], some: slice) -> list[tuple[str, ...]]:
         matter = self._session.matter
@@ -120,3 +142,4 @@ class FindingsPanel(QWidget):
         said = label(f"{self._group[0].concern.heading}. These will go out as they are.", wrap=True)
         fields = form(("Documents", which), ("Reason", reason))
         Dialog(self, "Produce them anyway?", said, fields, verb="Record the decision", action=record).open()
+        reason.setFocus()

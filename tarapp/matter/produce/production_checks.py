@@ -29,7 +29,7 @@ from tarapp.matter.produce.redaction import recovering
 from tarapp.matter.review.pages import page_file_hash
 from tarapp.matter.review.queues import InOrder, Served
 from tarapp.output.burning import covers
-from tarapp.output.leaks import LeakFinder, Secret
+from tarapp.output.leaks import LeakFinder, Secret, shared_passages
 from tarapp.search.quotes import messages
 
 DECISION = "production-decision"  # {"concern", "reason", "documents" and, for each, one of the "causes"}
@@ -186,6 +186,14 @@ def leak_findings(coding: Coding, finder: LeakFinder) -> Iterator[Finding]:
         if number == source:
             detail = "Words that are redacted in one place still show in another."
         yield Finding(Concern.QUOTED, number, detail, source, _cause(coding, source))
+
+
+def words_in_common(matter: Matter, finding: Finding) -> list[str]:
+    """What the document shares with the withheld or redacted one, so that a signature can be told from advice."""
+    pair = [finding.number, finding.source]
+    if finding.source in (0, finding.number) or not matter.coding.visible[pair].all():
+        return []
+    return shared_passages(*map(matter.text, pair))
 
 
 def _unlike_copies(matter: Matter, protection: Protection, going: Mask) -> Iterator[Finding]:
