@@ -108,7 +108,7 @@ def outcome(totals: Totals) -> str:
     counts = {
         "added": totals.documents,
         "of them with a problem": totals.problems,
-        "found to be duplicates": totals.duplicates,
+        "found to be a duplicate" if totals.duplicates == 1 else "found to be duplicates": totals.duplicates,
         "updated": totals.updated,
         "already in the matter": totals.already,
     }

@@ -9,6 +9,7 @@ import numpy as np
 
 from tarapp.domain.arrays import Numbers
 from tarapp.domain.charts import Axis, Chart, Series, Shape, Tone
+from tarapp.domain.counting import plural
 from tarapp.domain.events import Event
 from tarapp.matter.coding import CALL, SCOPE
 from tarapp.matter.matter import Matter
@@ -104,7 +105,8 @@ class Proof:
     def remaining(self) -> int:
         """About how many more documents are to be read, to two figures."""
         needed = max(1, min(self.tally.pile, self.tally.likely_draws * 10 // 9 + self.unread_responsive))
-        return 0 if self.certified else round(needed, min(0, 2 - len(str(needed))))
+        rounded = round(needed, min(0, 2 - len(str(needed))))
+        return 0 if self.certified else min(rounded, max(1, self.tally.pile))
 
     @property
     def headline(self) -> str:
@@ -130,7 +132,7 @@ class Proof:
             return "So many draws could not be decided that the target is out of reach. Decide them, or find more."
         if not self.drawn:
             return "Keep reviewing. Random draws begin once the ranking finds little."
-        return f"Target: {self.goal}. About {self.remaining:,} more documents to read."
+        return f"Target: {self.goal}. About {plural(self.remaining, 'more document')} to read."
 
     def figures(self) -> dict[str, Any]:
         tally = self.tally

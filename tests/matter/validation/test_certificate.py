@@ -272,3 +272,9 @@ def test_the_first_batch_does_not_look_like_a_lost_proof(case):
     assert review.proof.headline.startswith("Recall is at least")
     open_batch(review)
     assert review.proof.headline == "Random draws are being read"
+
+
+def test_no_more_is_said_to_remain_than_is_unread(matter, add_mail):
+    add_mail(matter, [f"Note {at}" for at in range(119)])
+    set_goal(matter)
+    assert 0 < proof_of(matter).remaining <= 119
