@@ -1,11 +1,13 @@
 """Finds near duplicates: documents that share at least 80% of their five-word runs.
 
 MinHash with banding (Broder, "On the resemblance and containment of documents", 1997) proposes pairs, and each
-doubtful pair is then measured exactly.
+doubtful pair is then measured on all its runs.
 """
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
+from typing import Any
 from zlib import crc32
 
 import numpy as np
@@ -23,6 +25,7 @@ _BANDS, _ROWS = 20, 5  # a pair at the threshold shares a band 9,996 times in 10
 _HOPELESS, _SURE = 66, 96
 _TRIES = 3  # exact measurements between two groups before they are taken to be apart
 _BATCH = 250
+_MOST_HELD = 50_000_000  # runs in memory while pairs are measured
 _SALTS = np.random.default_rng(0).integers(1 << 32, size=(_BANDS * _ROWS, 2), dtype=np.uint32) | np.uint32(1)
 Read = Callable[[Numbers], Iterable[str]]
 
@@ -51,6 +54,7 @@ def find_duplicates(size: int, numbers: Numbers, read: Read) -> Job[Groups]:
             worded[batch], sketches[batch] = True, (least.T >> 1).astype(np.uint8)
             bands[:, batch] = (least * _SALTS[:, 1:]).reshape(_BANDS, _ROWS, -1).sum(1, np.uint32)
     numbers, leaders, doubtful = np.flatnonzero(worded), np.arange(size), []
+    shape = _BANDS * _ROWS + 1, size, size  # packed into single integers, pairs sort far sooner than as rows
     for done, band in enumerate(bands):
         yield Progress("Pairing near duplicates", done, _BANDS)
         ones, others = _neighbours(numbers, band[numbers], leaders)
@@ -60,8 +64,10 @@ def find_duplicates(size: int, numbers: Numbers, read: Read) -> Job[Groups]:
             agreed[part] = (sketches[ones[part]] == sketches[others[part]]).sum(1)
         sure = agreed >= _SURE
         leaders = linked(size, np.r_[np.arange(size), ones[sure]], np.r_[leaders, others[sure]])
-        doubtful.append(np.c_[-agreed, ones, others][~sure & (agreed > _HOPELESS)].astype(np.int32))
-    return Groups((yield from _settle(leaders, np.unique(np.concatenate(doubtful), axis=0)[:, 1:], read)))
+        packed = np.ravel_multi_index((_BANDS * _ROWS - agreed, ones, others), shape)
+        doubtful.append(packed[~sure & (agreed > _HOPELESS)])
+    pairs = np.column_stack(np.unravel_index(_distinct(np.concatenate(doubtful)), shape)[1:])
+    return Groups((yield from _settle(leaders, pairs, read)))
 
 
 def _codes(text: str) -> NDArray[np.uint32]:
@@ -91,20 +97,59 @@ def _neighbours(numbers: Numbers, keys: NDArray[np.uint32], leaders: Numbers) ->
     return ones[apart], others[apart]
 
 
-def _settle(leaders: Numbers, likeliest_first: NDArray[np.int32], read: Read) -> Job[Numbers]:
+def _distinct(values: NDArray[Any]) -> NDArray[Any]:
+    """As `np.unique`, which is several times slower."""
+    values = np.sort(values)
+    return np.concatenate([values[:1], values[1:][values[1:] != values[:-1]]])
+
+
+class _Runs(dict[int, NDArray[np.uint32]]):
+    """The distinct runs of the documents measured lately."""
+
+    def __init__(self, read: Read):
+        self._read, self._held = read, 0
+
+    def __missing__(self, number: int) -> NDArray[np.uint32]:
+        if self._held > _MOST_HELD:
+            self.clear()
+        (text,) = self._read(np.array([number]))
+        self[number] = codes = _distinct(_codes(text))
+        self._held += len(codes)
+        return codes
+
+    def clear(self) -> None:
+        super().clear()
+        self._held = 0
+
+    def likeness(self, one: int, other: int) -> float:
+        both = np.concatenate([self[one], self[other]])
+        both.sort()
+        shared = np.count_nonzero(both[1:] == both[:-1])
+        return float(shared / (len(both) - shared))
+
+
+def _settle(leaders: Numbers, likeliest_first: Numbers, read: Read) -> Job[Numbers]:
+    """A much-copied document is in dozens of pairs. Those that touch are measured together, so that it is read once."""
     from scipy.cluster.hierarchy import DisjointSet
 
     pairs = likeliest_first[leaders[likeliest_first[:, 0]] != leaders[likeliest_first[:, 1]]]
-    groups, failures, alike = DisjointSet(np.unique(leaders[pairs]).tolist()), Counter[frozenset[int]](), []
-    for done, pair in enumerate(pairs):
-        if not done % 1000:
-            yield Progress("Checking near duplicates", done, len(pairs))
-        between = frozenset(groups[leader] for leader in leaders[pair].tolist())
-        if len(between) == 2 and failures[between] < _TRIES:
-            if likeness(*map(runs, read(pair))) >= THRESHOLD:
-                groups.merge(*between)
-                alike.append(pair)
-            else:
-                failures[between] += 1
+    clusters = linked(len(leaders), *leaders[pairs].T)[leaders[pairs[:, 0]]]
+    order = np.argsort(clusters, kind="stable")
+    edges = np.flatnonzero(np.diff(clusters[order], prepend=-1, append=-1))
+    held, alike = _Runs(read), []
+    for start, end in pairwise(edges.tolist()):
+        touching = pairs[order[start:end]]
+        groups, failures = DisjointSet(_distinct(leaders[touching].ravel()).tolist()), Counter[frozenset[int]]()
+        held.clear()
+        for done, (one, other) in enumerate(touching.tolist(), start):
+            if not done % 1000:
+                yield Progress("Checking near duplicates", done, len(pairs))
+            between = frozenset((groups[leaders.item(one)], groups[leaders.item(other)]))
+            if len(between) == 2 and failures[between] < _TRIES:
+                if held.likeness(one, other) >= THRESHOLD:
+                    groups.merge(*between)
+                    alike.append((one, other))
+                else:
+                    failures[between] += 1
     joins = np.array(alike, np.int64).reshape(-1, 2)
     return linked(len(leaders), np.r_[np.arange(len(leaders)), joins[:, 0]], np.r_[leaders, joins[:, 1]])

@@ -1,4 +1,5 @@
 import random
+from collections import Counter
 from itertools import combinations
 
 import numpy as np
@@ -62,6 +63,22 @@ def test_groups_are_those_that_exact_jaccard_gives():
     exact = [(a, b) for a, b in pairs if likeness(sets[a], sets[b]) >= THRESHOLD]
     assert 15 < len(exact) < 38
     assert [(a, b) for a, b in pairs if groups.leaders[a] == groups.leaders[b]] == exact
+
+
+def test_a_document_in_many_doubtful_pairs_is_read_only_once_more(monkeypatch):
+    rng, reads = random.Random(2), Counter()
+    bodies = [" ".join(f"w{rng.randrange(5000)}" for _ in range(100)) for _ in range(5)]
+    texts = [" ".join([*(f"n{at}x{n}" for n in range(rng.randint(8, 20))), bodies[at % 5]]) for at in range(150)]
+
+    def read(numbers):
+        reads.update(numbers.tolist())
+        return [texts[number] for number in numbers]
+
+    groups = finish(find_duplicates(len(texts), np.arange(len(texts)), read))
+    assert max(reads.values()) == 2
+    assert 0 < (groups.sizes > 1).sum() < len(texts)
+    monkeypatch.setattr("tarapp.search.duplicates._MOST_HELD", 0)
+    assert finish(find_duplicates(len(texts), np.arange(len(texts)), read)).leaders.tolist() == groups.leaders.tolist()
 
 
 @pytest.mark.parametrize("padding", [0, 4000])
