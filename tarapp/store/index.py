@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -34,6 +35,13 @@ _AFTER_ALL = "\U0010ffff"
 MOST_PLACES = 50_000_000  # for one word of a proximity or phrase; more would exhaust a laptop's memory
 _TOO_BROAD = "A wildcard in this search stands for too many words to work out where they all are. Give it more letters."
 _WORDS_AT_ONCE = 50  # FTS5 takes the square of the time for a longer OR
+_PIECE = 14_000_000  # characters; smaller ones are slow, since SQLite copies the whole list for each
+# No other thread runs while Python takes in a value, so a long list comes in pieces. SQLite allows it a billion bytes.
+_PLACES = f"""
+    SELECT CAST(substr(listed, key * ?1 + 1, ?1) AS TEXT)
+    FROM (SELECT CAST(group_concat({{place}}) AS BLOB) AS listed, length(CAST(group_concat({{place}}) AS BLOB)) AS size
+          FROM word_places WHERE {{words}} AND substr(?2, doc + 1, 1) = x'01')
+    CROSS JOIN json_each('{list(range(10**9 // _PIECE + 1))}') WHERE key * ?1 < size"""
 
 
 def index_entry(header: Header, file_name: str, body_words: Sequence[str]) -> tuple[str, ...]:
@@ -115,6 +123,15 @@ def _within(zone: Zone, found: str) -> str:
     return found if zone is Zone.ANYWHERE else f"{{{' '.join(_COLUMNS[zone])}}}: ({found})"
 
 
+def _joined(pieces: Iterable[tuple[str | None]]) -> Numbers:
+    """One list of numbers, which may have been cut anywhere."""
+    found, cut = [], ""
+    for (piece,) in pieces:
+        whole, _, cut = (cut + (piece or "")).rpartition(",")
+        found.append(numbers_in(whole))
+    return np.concatenate([*found, numbers_in(cut)])
+
+
 class Lookup:
     """Asks the index on behalf of one search, which another thread can stop."""
 
@@ -132,36 +149,42 @@ class Lookup:
                 self._busy.interrupt()
 
     def documents(self, found: str) -> Numbers:
-        return self._ask("SELECT json_group_array(rowid) FROM words WHERE words MATCH ?", [found])
+        sql = "SELECT json_group_array(rowid) FROM words WHERE words MATCH ?"
+        with self._asking(sql, [found]) as rows:
+            return numbers_in(rows.fetchall()[0][0])
 
     def places(self, spellings: Sequence[str], zone: Zone, among: Mask) -> Numbers:
         """Where these words or prefixes stand in some documents, in rising order."""
-        cases = " ".join(f"WHEN '{name}' THEN {at << 32}" for at, name in enumerate(_COLUMNS[zone]))
+        cases = " ".join(f"WHEN '{name}' THEN {at}" for at, name in enumerate(_COLUMNS[zone]))
         # A column outside the zone gives NULL, which group_concat leaves out.
-        select = f"SELECT group_concat((doc << {DOCUMENT_SHIFT}) + offset + CASE col {cases} END) FROM word_places"
-        chosen, wanted = among.tobytes(), "substr(?1, doc + 1, 1) = x'01'"
+        # Offsets are mostly small, so putting them first saves a third of the digits.
+        place, chosen = f"(offset * 8 + CASE col {cases} END) * {len(among)} + doc", among.tobytes()
         whole = [word for word in spellings if not word.endswith("*")]
         asks = [
-            ("term >= ?2 AND term <= ?3", [stem, stem + _AFTER_ALL])
+            ("term >= ?3 AND term <= ?4", [stem, stem + _AFTER_ALL])
             for stem in (stem_of(word) for word in spellings if word.endswith("*"))
         ] + [
-            ("term IN (SELECT value FROM json_each(?2))", [orjson.dumps(whole[at : at + _WORDS_AT_ONCE]).decode()])
+            ("term IN (SELECT value FROM json_each(?3))", [orjson.dumps(whole[at : at + _WORDS_AT_ONCE]).decode()])
             for at in range(0, len(whole), _WORDS_AT_ONCE)
         ]
         found, total = [np.zeros(0, np.int64)], 0
         for words_wanted, values in asks:
-            found.append(self._ask(f"{select} WHERE {words_wanted} AND {wanted}", [chosen, *values]))
+            sql = _PLACES.format(place=place, words=words_wanted)
+            with self._asking(sql, [_PIECE, chosen, *values]) as pieces:
+                found.append(_joined(pieces))
             if (total := total + len(found[-1])) > MOST_PLACES:
                 raise TarappError(_TOO_BROAD)
-        return np.sort(np.concatenate(found), kind="stable")
+        within, numbers = np.divmod(np.concatenate(found), len(among))
+        return np.sort(numbers << DOCUMENT_SHIFT | (within & 7) << 32 | within >> 3, kind="stable")
 
-    def _ask(self, sql: str, parameters: Sequence[object]) -> Numbers:
+    @contextmanager
+    def _asking(self, sql: str, parameters: Sequence[object]) -> Iterator[Any]:
         if self._stopped:
             raise CancelledError
         with self._store.read() as db:
             self._busy = db.conn
             try:
-                return numbers_in(db.conn.execute(sql, parameters).fetchall()[0][0])
+                yield db.conn.execute(sql, parameters)
             except sqlcipher3.DataError:  # the answer is longer than SQLite allows
                 raise TarappError(_TOO_BROAD) from None
             except sqlcipher3.DatabaseError:

@@ -158,7 +158,9 @@ def test_closing_a_job_interrupts_the_index(case):
     def endless():
         began.set()
         try:
-            finder._lookup._ask("WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT max(i) FROM n", [])
+            sql = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT max(i) FROM n"
+            with finder._lookup._asking(sql, []) as rows:
+                rows.fetchall()
         except CancelledError:
             ended.append(True)
 

@@ -10,11 +10,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tarapp.domain.jobs import finish
+from tarapp.domain.query import Zone
 from tarapp.matter.collect.importing import import_sources
 from tarapp.matter.marking import code_in_bulk
 from tarapp.matter.matter import Matter
 from tarapp.matter.search.searching import find
 from tarapp.search.highlights import hit_spans
+from tarapp.store.index import Lookup
 
 SPELLINGS = {
     "cap": ["cap", "CAP", "Cäp"],
@@ -155,3 +157,13 @@ def test_a_search_finds_exactly_what_the_slow_matcher_finds(collection, search):
 def test_a_text_is_highlighted_exactly_when_it_matches(collection, search):
     for document in collection[1][:20]:
         assert bool(hit_spans(written(search), document["text"])) == bool(runs(search, document["body"]))
+
+
+def test_places_that_come_in_pieces_are_the_same(collection, monkeypatch):
+    matter, documents = collection
+    lookup, word = Lookup(matter.store), documents[0]["body"][0]
+    whole = lookup.places([word], Zone.BODY, matter.coding.visible)
+    assert len(whole) == sum(document["body"].count(word) for document in documents)
+    for piece in (41, 42, 43):
+        monkeypatch.setattr("tarapp.store.index._PIECE", piece)
+        assert lookup.places([word], Zone.BODY, matter.coding.visible).tolist() == whole.tolist()
