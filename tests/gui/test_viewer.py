@@ -159,3 +159,15 @@ def test_a_large_family_shows_this_member_and_keeps_its_parent(user, matter, add
     chips = [chip for chip in viewer.heading.findChildren(QPushButton) if chip.isVisible()]
     assert chips[0].text() == "Schedules" and chips[-1].isChecked()
     user.qtbot.waitUntil(lambda: chips[-1].visibleRegion().boundingRect().width() > chips[-1].width() - 4)
+
+
+def test_a_hit_low_on_its_page_stays_in_view_when_the_pages_are_laid_out_again(user, matter, show):
+    def lengthen(book):
+        book.pages[1].MediaBox = [0, 0, 612, 2400]
+
+    viewer = show("tall.pdf", pdf("First", "The needle", "Last", change=lengthen))
+    view = viewer.pages
+    viewer.highlight("hit", highlighter(matter, "needle"))
+    user.qtbot.waitUntil(lambda: bool(view.grab()) and bool(view.page_text(1).words))
+    user.press("+")
+    assert view.viewport().rect().contains(view.rectangle(1, view.page_text(1).words[-1].box).toRect())

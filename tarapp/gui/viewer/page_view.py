@@ -42,6 +42,7 @@ class PageView(QAbstractScrollArea):
         self._drawn: dict[int, DrawnPage] = {}
         self._drawing = False
         self._to_reveal: Place | None = None  # once its page is drawn
+        self._revealed: Place | None = None  # what `_chosen` scrolled to, if not the top of its page
         self._marks_version = 0
         self._chosen: tuple[int, int] | None = None  # the page last turned to, and where that scrolled
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -92,7 +93,7 @@ class PageView(QAbstractScrollArea):
         if self._sizes:
             page = min(max(page, 0), len(self._sizes) - 1)
             self.verticalScrollBar().setValue(self._tops[page])
-            self._chosen = page, self.verticalScrollBar().value()
+            self._chosen, self._revealed = (page, self.verticalScrollBar().value()), None
             self.moved.emit()
 
     def turn(self, units: int) -> None:
@@ -242,7 +243,9 @@ class PageView(QAbstractScrollArea):
         across.setPageStep(view.width())
         across.setValue(round(sideways * across.maximum()))
         if chosen is not None:
+            self._to_reveal = self._to_reveal or self._revealed
             self.go_to(chosen)
+            self._reveal()
         self.viewport().update()
         self.moved.emit()
 
@@ -255,7 +258,7 @@ class PageView(QAbstractScrollArea):
                     away = area.center() - view.center()
                     for bar, by in (self.horizontalScrollBar(), away.x()), (self.verticalScrollBar(), away.y()):
                         bar.setValue(bar.value() + round(by))
-                self._chosen = place.unit, self.verticalScrollBar().value()
+                self._chosen, self._revealed = (place.unit, self.verticalScrollBar().value()), place
                 self.moved.emit()
 
     def _mark_again(self) -> None:
