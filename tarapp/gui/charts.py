@@ -135,8 +135,8 @@ class ChartView(QFrame):
         for item in self._items:
             self.plot.addItem(item)
         self._fit()
-        for edge, axis in (("bottom", chart.x), ("left", chart.y)):  # with nothing to measure, a scale is noise
-            self.plot.getAxis(edge).setStyle(showValues=bool(self._items or axis.limits))
+        for edge in ("bottom", "left"):  # with nothing to measure, a scale is noise
+            self.plot.getAxis(edge).setStyle(showValues=bool(self._items))
         self._legend.setText(" &nbsp; ".join(self._key(series) for series in chart.series if series.name))
         self._legend.setVisible(len(chart.series) > 1)
         self._across.setText(chart.x.label)

@@ -31,7 +31,7 @@ class LogPage(View):
         super().__init__(session)
         self._log = Log((), 0, 0, ())
         headings = [COLUMNS[at].replace("Bates or control number", "Document") for at in _SHOWN]
-        self.table = Rows("Privilege log", headings, (13, 15, 12, 17, 17, 0, 22, 13))
+        self.table = Rows("Privilege log", headings, (12.5, 24, 12, 15, 15, 0, 22, 11))
         self.table.activated.connect(self.edit)
         self.totals = label("Filling in the log…", "secondary", wrap=True)
         self.faults = Rows("To settle before the log goes out", ("Entry", "To settle before the log goes out"), (15, 0))
