@@ -17,7 +17,8 @@ from tarapp.text.words import words
 MOST_WORDS = 30_000_000  # beyond this, the rest of the texts are left unread
 _MOST_TERMS = 100_000
 _WORK = 30_000_000  # words seen over all passes, so that a small matter gets more of them
-_FEWEST_PASSES, _MOST_PASSES = 2, 40
+_FEWEST_PASSES = 2
+_WORDS, _MOST_PASSES = (100_000, 200_000), (40, 20)  # only a very short text gains much from over twenty
 _SIZE = 100
 _RATES = 0.05, 0.0005
 _SENTENCE, _STEP = 2000, 200_000  # words
@@ -38,7 +39,7 @@ def train(texts: Iterable[str], total: int) -> Job[Vectors]:
     thinning = 1e-4 if len(single) > 10**6 else 1e-3
     model = Word2Vec(vector_size=_SIZE, min_count=1, sample=thinning, negative=8, workers=1, seed=0)
     model.build_vocab_from_freq({terms[at]: int(counts[at]) for at in kept.tolist()})
-    passes, spelled = int(np.clip(_WORK // len(single), _FEWEST_PASSES, _MOST_PASSES)), np.array(terms, object)
+    passes, spelled = _passes(len(single)), np.array(terms, object)
     # Passes with and without phrases take turns, so that "blackouts" is learnt as well as "rolling blackouts".
     versions = [(single, phrased)[at % 2] for at in range(passes)]
     work, done = sum(map(len, versions)), 0
@@ -51,6 +52,10 @@ def train(texts: Iterable[str], total: int) -> Job[Vectors]:
             model.train(sentences, total_examples=len(sentences), epochs=1, start_alpha=first, end_alpha=last)
     # What all words share says nothing of any, and would make every pair look alike.
     return Vectors(list(model.wv.index_to_key), model.wv.vectors - model.wv.vectors.mean(0))
+
+
+def _passes(length: int) -> int:
+    return int(np.clip(_WORK // length, _FEWEST_PASSES, np.interp(length, _WORDS, _MOST_PASSES)))
 
 
 def _read(texts: Iterable[str], total: int) -> Job[tuple[list[str], Codes]]:
