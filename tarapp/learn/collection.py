@@ -22,7 +22,8 @@ Block: TypeAlias = tuple[Numbers, list[bytes]]
 T = TypeVar("T")
 R = TypeVar("R")
 
-_THREADS = min(os.cpu_count() or 1, 4)
+_MOST_THREADS = 4
+_THREADS = min(os.cpu_count() or 1, _MOST_THREADS)
 _BATCH_BYTES = 1 << 19
 _THEME_DOCUMENTS, _THEME_TERMS = 20_000, 6_000_000  # at most, in the sample that themes are found in
 _SHARD_TERMS = 1 << 21
@@ -110,7 +111,7 @@ class Collection:
     def _sharded(self) -> list[tuple[slice, csr_matrix]]:
         """Views of the rows, of about equal work, for threads to score."""
         rows, shards = self._rows, []
-        count = min(rows.nnz // _SHARD_TERMS + 1, 32) * _THREADS
+        count = min(rows.nnz // _SHARD_TERMS + 1, 32) * _MOST_THREADS  # the same on every computer, as scores must be
         count = max(count, _TURNS) if self.is_large else count
         edges = rows.indptr.searchsorted(np.arange(count) * (rows.nnz / count))
         for first, end in pairwise(sorted({*edges.tolist(), self.size})):

@@ -68,3 +68,12 @@ def test_kept_terms_give_the_same_rows_and_are_counted_again_for_new_documents(m
         assert (load().rows(numbers) != first.rows(numbers)).nnz == 0
     add_mail(matter, ["zeppelin"])
     assert len(load().vocabulary) > len(first.vocabulary)
+
+
+def test_an_old_ranking_never_passes_for_one_that_failed(learner, monkeypatch):
+    old = learner.ranking
+    with monkeypatch.context() as broken:
+        broken.setattr("tarapp.learn.ranker._fit", lambda *_: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            learner.update()
+    assert learner.update().version != old.version

@@ -129,7 +129,7 @@ class Learner:
         self._updating = threading.Lock()
         self._stale = threading.Event()
         self._stale.set()
-        self._stopping = False
+        self._stopping = self._unfinished = False
         self._thread: threading.Thread | None = None
         matter.subscribe(lambda changes: self._stale.set() if changes & self.learns_from else None)
         matter.closing.callback(self._stop)
@@ -156,10 +156,11 @@ class Learner:
     def update(self, hurried: bool = False) -> Ranking | None:
         """Wait for a ranking that has seen every call so far. In a large matter, a hurried one may be partial."""
         with self._updating:
-            if self._stale.is_set():
+            if self._stale.is_set() or self._unfinished:
                 self._stale.clear()
+                self._unfinished = True  # if training fails, the old ranking must not pass for a new one
                 self.ranking = self._rank(hurried)
-                self.failure = ""
+                self.failure, self._unfinished = "", False
             elif self.ranking and self.ranking.complete and not hurried:
                 model = self.ranking.complete()
                 self.ranking = Ranking(model.scores, self.ranking.version, model)
