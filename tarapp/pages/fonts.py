@@ -10,7 +10,7 @@ from PySide6.QtGui import QFont, QFontDatabase, QGuiApplication
 
 from tarapp.domain.resources import RESOURCES
 
-INTERFACE, SANS, MONO = "Inter", "Liberation Sans", "Liberation Mono"
+SANS, MONO = "Liberation Sans", "Liberation Mono"
 _SCRIPTS = ("Arabic", "Thai", "Devanagari", "Bengali", "Tamil", "Armenian", "Georgian")
 FALLBACKS = (
     SANS,

@@ -92,7 +92,9 @@ def _refuse_if_blind(matter: Matter, wanted: Is | Dated | Scored | Numbered, que
     from tarapp.matter.review.cycle import Review
 
     if isinstance(wanted, Scored) and matter.part(Review).blind:
-        raise QueryError("Scores are hidden while recall is being proven.", query, 0, len(query))
+        raise QueryError(
+            "Scores are hidden during a blind sample, and while recall is being proven.", query, 0, len(query)
+        )
     coded = isinstance(wanted, Is) and (wanted.field in _CODING or wanted == Is(Field.IS, "read"))
     if coded and matter.part(Review).queue.blind:
         raise QueryError("Earlier calls are hidden while you code a blind sample.", query, 0, len(query))

@@ -33,7 +33,7 @@ class Diagram:
             return "No scored document has been coded this way yet."
         return (
             f"Over {found.count:,} documents, a score is {found.ece * 100:.1f} points from the responsive share (ECE). "
-            f"Brier score {found.brier:.3f}, against {found.baseline:.3f} for always guessing; lower is better."
+            f"Its average squared error (Brier) is {found.brier:.3f}, against {found.baseline:.3f} for always guessing."
         )
 
     @property
