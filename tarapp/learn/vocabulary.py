@@ -39,7 +39,8 @@ class Vocabulary:
     @classmethod
     def counted(cls, batches: Iterable[tuple[int, Codes]]) -> "Vocabulary":
         """From each batch's number of documents and its `distinct_slots`."""
-        holders, documents = np.zeros(SLOTS, np.int32), 0
+        # Filled now, because `add.at` would hold up the window while it touched fresh memory.
+        holders, documents = np.full(SLOTS, 0, np.int32), 0
         for count, slots in batches:
             np.add.at(holders, slots, np.int32(1))
             documents += count
