@@ -21,10 +21,14 @@ class Timeline:
     later: int
     undated: int
 
+    @property
+    def outside(self) -> dict[str, int]:
+        """The documents that no period holds."""
+        return {"earlier": self.earlier, "later": self.later, "undated": self.undated}
+
     def chart(self, what: str) -> Chart:
         names, counts = list(self.periods), [len(numbers) for numbers in self.periods.values()]
-        outside = {"earlier": self.earlier, "later": self.later, "undated": self.undated}
-        hidden = ", ".join(f"{count:,} {name}" for name, count in outside.items() if count)
+        hidden = ", ".join(f"{count:,} {name}" for name, count in self.outside.items() if count)
         peak = f"The peak is {max(counts):,}, in {names[np.argmax(counts)]}." if names else "None has a date."
         unit = {4: "Year", 7: "Month", 10: "Day"}[len(names[0])] if names else "Date"
         bars = Series(what, Shape.BARS, Tone.ACCENT, range(len(names)), counts, documents=list(self.periods.values()))

@@ -6,6 +6,7 @@ import numpy as np
 
 from tarapp.domain.arrays import Numbers
 from tarapp.store.connection import Store
+from tarapp.store.contents import numbers_in
 
 _BLOCK = 4096
 
@@ -25,4 +26,4 @@ def feature_blocks(store: Store, version: int, size: int) -> Iterator[tuple[Numb
 
 
 def featured(store: Store, version: int) -> Numbers:
-    return np.array(store.json("SELECT json_group_array(number) FROM features WHERE version = ?", [version]), np.int64)
+    return numbers_in(store.rows("SELECT group_concat(number) FROM features WHERE version = ?", [version])[0][0])

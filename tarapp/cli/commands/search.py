@@ -81,8 +81,7 @@ def command(
 def _facets(matter: Matter, found: Mask, as_json: bool) -> Job[dict[str, object]]:
     counted = yield from facets(matter, found)
     line = counted.timeline
-    outside = [("earlier", line.earlier), ("later", line.later), ("undated", line.undated)]
-    dates = [(name, len(numbers)) for name, numbers in line.periods.items()] + outside
+    dates = [(name, len(numbers)) for name, numbers in line.periods.items()] + list(line.outside.items())
     pairs = {**{str(field): counts for field, counts in counted.counts.items()}, "date": [p for p in dates if p[1]]}
     if as_json:
         return {"facets": {name: dict(counts) for name, counts in pairs.items()}}
