@@ -48,13 +48,16 @@ def collected(matter: Matter, population: Population) -> Table:
     items = Counter[str]()
     for _, _, disposition, ids, _ in item_groups(matter.store):
         items[disposition] += len(ids)
+    documents = count(population.covered | population.outside)
     rows: list[tuple[str, int]] = [
         ("Items collected", sum(items[disposition] for disposition in Disposition)),
         ("Less duplicates", items[Disposition.DUPLICATE]),
         ("Less containers, whose contents are counted", items[Disposition.CONTAINER]),
-        ("Less system and empty files, and others excluded at import", items[Disposition.EXCLUDED]),
-        ("Documents", count(population.covered | population.outside)),
+        ("Less system files, and other excluded items", items[Disposition.EXCLUDED]),
     ]
+    if purged := documents - items[Disposition.DOCUMENT]:
+        rows.append(("Plus purged documents, which are still accounted for", purged))
+    rows.append(("Documents", documents))
     if population.outside.any():
         rows.append(("Less documents set aside before review began (listed below)", count(population.outside)))
     return Table(

@@ -1,0 +1,25 @@
+import pytest
+
+from tarapp.domain.jobs import finish
+from tarapp.matter.collect.importing import import_sources
+from tarapp.matter.produce.removal import imports, plan_import_purge, plan_purge, purge
+from tarapp.matter.validation.account import collected
+from tarapp.matter.validation.population import population_of
+
+
+@pytest.mark.parametrize("purged", ["nothing", "a document", "an import"])
+def test_the_count_from_collection_to_review_adds_up(matter, tmp_path, purged):
+    for source, texts in (("ann", ["one", "two", "two"]), ("bob", ["three", "four"])):
+        (folder := tmp_path / source).mkdir()
+        for at, text in enumerate(texts):
+            (folder / f"{at}.txt").write_text(text)
+        (folder / "Thumbs.db").write_text("pictures")
+        finish(import_sources(matter, [folder]))
+    if purged == "a document":
+        finish(purge(matter, plan_purge(matter, [2])))
+    elif purged == "an import":
+        finish(purge(matter, plan_import_purge(matter, imports(matter)[-1].id)))
+    (_, total), *rows = collected(matter, population_of(matter)).rows
+    for label, count in rows:
+        total += {"Less": -count, "Plus": count}.get(label.split()[0], 0)
+        assert label.startswith(("Less", "Plus")) or count == total
