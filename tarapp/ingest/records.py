@@ -2,16 +2,19 @@
 
 import io
 from dataclasses import fields, replace
+from pathlib import Path
 
 from tarapp.domain.items import Extraction, Header, Kind, Problem
 from tarapp.ingest import limits
 from tarapp.ingest.entries import Record
 from tarapp.ingest.families import Member, Opener, checked
+from tarapp.ingest.sources import printable
 from tarapp.loadfile.encoding import decode
 
 
 def open_record(record: Record, opener: Opener) -> tuple[list[Member], bytes | None]:
     """Its family, and its page images as one file if it has a native as well."""
+    name = name_of(record)
     if record.size > limits.FILE_BYTES:
         record = replace(record, native=None, images=(), text_file=None, problem=Problem.TOO_LARGE)
         record = replace(record, detail="Its files come to more than the limit of 1 GB. They were left in the volume.")
@@ -37,8 +40,12 @@ def open_record(record: Record, opener: Opener) -> tuple[list[Member], bytes | N
     )
     if record.problem:
         found = replace(found, problem=record.problem, detail=record.detail)
-    first = Member(record.key, record.parent, "", record.file_name, data, checked(found))
+    first = Member(record.key, record.parent, "", name, data, checked(found))
     return [first, *opener.inside(first)], images if record.native else None
+
+
+def name_of(record: Record) -> str:
+    return record.file_name or (printable(Path(record.native.path).name) if record.native else "")
 
 
 def overlaid(under: Header, over: Header) -> Header:

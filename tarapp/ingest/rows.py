@@ -150,7 +150,7 @@ class LoadFile:
                 *sorted(cell.encode() for cell in (*row.cells, row.whole) if cell),
             ),
             Header(value(Field.SUBJECT), *people, date, value(Field.MESSAGE_ID)),  # type: ignore[arg-type,call-arg]
-            value(Field.FILE_NAME) or (printable(os.path.basename(native.path)) if native else ""),  # noqa: PTH119
+            value(Field.FILE_NAME),
             value(Field.TEXT),
             self._file(line, name, "text file", value(Field.TEXT_PATH)),
             native,

@@ -14,6 +14,7 @@ from tarapp.store.connection import Store
 from tarapp.store.contents import as_json
 from tarapp.store.features import save_features
 from tarapp.store.index import save_index
+from tarapp.store.ocr import forget_pages
 
 _COLUMNS = (
     *("problem", "kind", "has_text", "date", "utc_offset", "file_name", "subject", "sender", "recipients", "cc", "bcc"),
@@ -156,6 +157,7 @@ def save_revision(
             db.execute(
                 "UPDATE documents SET original = ?, size = ? WHERE number = ?", [first.original[0], first.size, number]
             )
+            forget_pages(store, [number])
         if first.images:
             db.execute("UPDATE documents SET images = ? WHERE number = ?", [first.images[0], number])
         if custodians:

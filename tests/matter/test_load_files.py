@@ -2,12 +2,14 @@ import gzip
 import io
 import shutil
 
+import pikepdf
 import pytest
 from PIL import Image
 
 from tarapp.matter.matter import Matter
 from tarapp.output.tables import write_xlsx
 from tarapp.store.sources import page_images
+from tests.paper import pdf
 
 COLUMNS = "BEGBATES|ENDBATES|BEGATTACH|ENDATTACH|ALLCUSTODIANS|DATESENT|RESPONSIVE|TEXTPATH|NATIVEPATH"
 
@@ -119,6 +121,28 @@ def test_an_overlay_changes_only_what_it_gives(cli, path, volume, tmp_path):
     assert [it["id"] for it in cli("documents", path, "--query", "corrected AND NOT cover")] == [email["id"]]
     with Matter.open(path) as matter:
         assert matter.original(matter.document(2)) == b"A better native."
+
+
+def test_an_overlay_keeps_a_file_name_that_it_does_not_give_and_counts_no_broken_row(cli, path, tmp_path):
+    (rows := tmp_path / "rows.csv").write_text("ID,FileName,NativePath\nA1,Budget.txt,A1.txt\nA2,Plan.txt,A2.txt\n")
+    cli("import", path, rows)
+    (tmp_path / "A1.txt").write_text("The missing native.")
+    (rows := tmp_path / "overlay.csv").write_text("ID,NativePath\nA1,A1.txt\nA2,A2.txt,stray\n")
+    assert cli("import", path, rows, "--overlay")["updated"] == 1
+    budget = cli("documents", path, "--text")[0]
+    assert (budget["file_name"], budget["text"], budget["problem"]) == ("Budget.txt", "The missing native.", None)
+
+
+def test_a_password_keeps_the_metadata_of_a_row_that_came_without_text(cli, path, tmp_path):
+    lock = pikepdf.Encryption(user="sesame", owner="other")
+    (tmp_path / "1.pdf").write_bytes(pdf("The turbine report, typed out in full.", encryption=lock))
+    (rows := tmp_path / "rows.csv").write_text("BegBates,Subject,Date,NativePath\nABC001,Turbines,2024-02-25,1.pdf\n")
+    cli("import", path, rows)
+    cli("unlock", path, "--password", "sesame")
+    with Matter.open(path) as matter:
+        report = matter.document(1)
+        assert (report.problem, report.header.subject, report.fields.get("BegBates")) == (None, "Turbines", "ABC001")
+        assert "turbine report" in matter.text(1)
 
 
 def test_a_packed_load_file_is_never_silently_taken_as_text(cli, path, volume, tmp_path):

@@ -2,7 +2,7 @@ import shutil
 
 import pikepdf
 import pytest
-from PIL import ImageDraw
+from PIL import Image, ImageDraw
 
 from tarapp.domain.errors import TarappError
 from tarapp.domain.items import Problem
@@ -44,6 +44,19 @@ def test_scanned_pages_take_their_place_in_the_text_and_the_index(matter, add):
         assert len(pages.text(2).words) == 4
     text = matter.text(1)
     assert (finish(read_scans(matter)), finish(read_scans(matter, again="all")), matter.text(1)) == (0, 2, text)
+
+
+@needs_tesseract
+def test_an_image_that_an_overlay_replaces_is_read_afresh(cli, tmp_path):
+    path, rows = tmp_path / "received.tarproj", tmp_path / "rows.csv"
+    rows.write_text("ID,NativePath\nA1,1.tif\n")
+    (tmp_path / "1.tif").write_bytes(saved(Image.new("1", (800, 1000), 1), "TIFF"))
+    cli("import", path, rows)
+    assert cli("documents", path)[0]["problem"] == "no-text"
+    (tmp_path / "1.tif").write_bytes(saved(scan(), "TIFF"))
+    cli("import", path, rows, "--overlay")
+    [document] = cli("documents", path, "--text")
+    assert (document["problem"], "turbine" in document["text"]) == (None, True)
 
 
 @needs_tesseract

@@ -10,7 +10,7 @@ from tarapp.ingest.containers import HEAD, is_container
 from tarapp.ingest.entries import Entry, Record, Span, StoredMessage, Unread, mark_of
 from tarapp.ingest.families import Member, Opener, failed, key_of
 from tarapp.ingest.mail.mbox import unquote
-from tarapp.ingest.records import open_record
+from tarapp.ingest.records import name_of, open_record
 from tarapp.ingest.workers import Failure, Staged
 from tarapp.learn.features import featurise
 from tarapp.store.contents import pack_original, pack_text
@@ -94,7 +94,7 @@ def crashed(entry: Entry, failure: Failure) -> Arrival:
     content = entry.content
     if isinstance(content, Record):
         found = replace(failed(failure), header=content.header, fields=content.fields)
-        return _arrival(entry, [draft(Member(content.key, content.parent, "", content.file_name, None, found))])
+        return _arrival(entry, [draft(Member(content.key, content.parent, "", name_of(content), None, found))])
     return unread(entry, failed(failure), kept(entry))
 
 

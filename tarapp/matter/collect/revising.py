@@ -73,7 +73,7 @@ def _unlock(matter: Matter, intake: Intake, document: Document, span: Span) -> J
             _revise(matter, document, replace(before, text=text, problem=None, detail=""))
             intake.counts["updated"] += 1
         return
-    if before.text.strip() and document.fields:  # a load file's text and metadata stand
+    if document.fields:  # a load file's text and metadata stand
         row = Record(document.source_id, document.key, document.header, document.file_name, before.text, native=span)
         entry = entry._replace(content=replace(row, fields=document.fields))
     else:
@@ -92,38 +92,39 @@ def overlay(matter: Matter, intake: Intake, load_file: LoadFile) -> Job[None]:
     while some := list(islice(entries, 200)):
         numbers = match_ids(matter, [entry.source_id for entry in some])
         for entry in some:
-            if entry.source_id in numbers:
-                yield from _overlay(matter, intake, matter.document(numbers[entry.source_id]), entry)
-                intake.counts["updated"] += 1
-            else:
+            row = entry.content
+            assert isinstance(row, Record)
+            if entry.source_id not in numbers:
                 line, detail = int(entry.source_path.rpartition(" ")[2]), "The overlay names no document of the matter."
                 load_file.deficiencies.append(Deficiency(load_file.name, line, entry.source_id, Fault.BAD_ROW, detail))
+            elif row.problem is not Problem.CORRUPT:
+                yield from _overlay(matter, intake, matter.document(numbers[entry.source_id]), entry, row)
+                intake.counts["updated"] += 1
             intake.done += 1
             yield intake.progress
 
 
-def _overlay(matter: Matter, intake: Intake, document: Document, entry: Entry) -> Job[None]:
-    row, before = entry.content, _content(matter, document)
-    assert isinstance(row, Record)
+def _overlay(matter: Matter, intake: Intake, document: Document, entry: Entry, row: Record) -> Job[None]:
+    before = _content(matter, document)
     header, fields = overlaid(before.header, row.header), {**before.fields, **row.fields}
     custodians = tuple(filter(None, row.custodians))
     document = replace(document, file_name=row.file_name or document.file_name)
-    if row.problem is Problem.CORRUPT:
-        return
     if not (row.native or row.images):
         text = row.text or (row.text_file and decode(row.text_file.read(limits.TEXT_CHARACTERS)))
         if text:
             before = replace(before, text=text, problem=None, detail="", scanned_pages=())
         _revise(matter, document, replace(before, header=header, fields=fields), custodians)
         return
-    text = row.text or ("" if row.text_file else before.text)
+    joins_native = not row.native and document.original and document.kind is not Kind.IMAGE
+    outdated = row.text_file or (before.scanned_pages and not joins_native)  # OCR's text goes with its pages
+    text = row.text or ("" if outdated else before.text)
     row = replace(
         row, key=document.key, header=header, fields=fields, file_name=document.file_name, text=text, has_children=True
     )
     arrival = yield from intake.recovered(entry._replace(content=row), None)
     assert arrival
     [first] = arrival.drafts
-    if not row.native and document.original and document.kind is not Kind.IMAGE:  # images join a native, not replace it
+    if joins_native:
         revised = replace(
             before, header=header, fields=fields, text=decode(row.text_file.read()) if row.text_file else text
         )
