@@ -1,8 +1,9 @@
 """Words and where they stand on a page."""
 
 from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 PAGE_END = "\f"  # follows each page in the text of a PDF or a scan
 
@@ -42,6 +43,13 @@ class Word(NamedTuple):
     start: int
     end: int
     box: Box
+
+    def as_row(self) -> tuple[float, ...]:
+        return self.start, self.end, *self.box
+
+    @classmethod
+    def from_row(cls, row: Sequence[Any]) -> "Word":
+        return cls(row[0], row[1], Box(*row[2:]))
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,13 +1,16 @@
 """Unpacks ZIP, 7z and tar archives into one spool file. No member's name ever becomes a path on disk."""
 
 import bz2
+import copy
 import errno
 import gzip
 import io
 import lzma
 import re
+import shutil
 import tarfile
 import zipfile
+import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import IO, Any
@@ -17,7 +20,7 @@ from tarapp.domain.signatures import ZIP
 from tarapp.ingest import limits
 from tarapp.ingest.entries import Listing, Span, Unread
 from tarapp.ingest.limits import Allowance
-from tarapp.ingest.sources import is_system_file, printable
+from tarapp.ingest.sources import LINK, SYSTEM_FILE, is_system_file, printable
 from tarapp.ingest.workers import begin_step
 from tarapp.loadfile.encoding import encoding_of
 
@@ -96,17 +99,17 @@ class _Spool:
         self.listing = Listing()
         self.locked: list[str] = []
         self.damaged: list[str] = []
-        self._file, self._allowance, self._step = file, allowance, step
+        self._file, self.allowance, self._step = file, allowance, step
 
     def expect(self, sizes: Sequence[int]) -> None:
         """Refuse at once what the archive itself says is too much."""
         self.listing.declared = len(sizes)
-        if sum(sizes) > self._allowance.size or len(sizes) > self._allowance.files:
+        if sum(sizes) > self.allowance.size or len(sizes) > self.allowance.files:
             raise _TooLarge
 
     def write(self, data: bytes) -> int:
         begin_step(self._step)
-        if not self._allowance.take(len(data), files=0):
+        if not self.allowance.take(len(data), files=0):
             raise _TooLarge
         return self._file.write(data)
 
@@ -116,16 +119,18 @@ class _Spool:
     def copy(self, name: str, member: IO[bytes], start_with: bytes = b"") -> None:
         start = self.tell()
         self.write(start_with)
-        while block := member.read(_BLOCK):
-            self.write(block)
-        self.add(name, Span(getattr(self._file, "name", ""), start, self.tell() - start))
+        shutil.copyfileobj(member, self, _BLOCK)
+        self.add(name, self.span(start, self.tell() - start))
+
+    def span(self, start: int, size: int) -> Span:
+        return Span(getattr(self._file, "name", ""), start, size)
 
     def add(self, name: str, content: Span | Unread) -> None:
-        if not self._allowance.take(0):
+        if not self.allowance.take(0):
             raise _TooLarge
         steps = [step for step in re.split(r"[/\\]", printable(name)) if step not in ("", ".", "..")] or ["unnamed"]
         if is_system_file(steps[-1], content.size):
-            content = Unread(None, "A system file.")
+            content = SYSTEM_FILE
         self.listing.members.append(("/".join(steps), content))
 
     def finish(self) -> Listing:
@@ -176,8 +181,6 @@ def _zip_member(archive: Any, member: Any, key: bytes | None) -> Iterator[Any]:
             yield content
         return
     # Windows Explorer packs large archives with Deflate64, which Python lacks. The bytes are read as if stored.
-    import copy
-
     raw = copy.copy(member)
     raw.compress_type, raw.file_size = zipfile.ZIP_STORED, member.compress_size
     with archive.open(raw, pwd=key) as content:
@@ -192,11 +195,9 @@ class _Deflate64:
         self._packed, self._inflater, self._expected, self._checksum = packed, Inflater(), checksum, 0
 
     def read(self, _: int) -> bytes:
-        from zlib import crc32
-
         while block := self._packed.read(4096):
             if data := self._inflater.inflate(block):
-                self._checksum = crc32(data, self._checksum)
+                self._checksum = zlib.crc32(data, self._checksum)
                 return bytes(data)
         if self._expected not in (0, self._checksum):
             raise zipfile.BadZipFile("wrong checksum")
@@ -248,7 +249,7 @@ def _unpack_7z(file: IO[bytes], out: _Spool, passwords: Sequence[str]) -> None:
 
 def _add_7z(out: _Spool, written: list[Any]) -> None:
     for member in written:
-        out.add(member.name.partition("/")[2], Span(getattr(out._file, "name", ""), member.start, member.length))
+        out.add(member.name.partition("/")[2], out.span(member.start, member.length))
 
 
 def _untar(name: str, file: IO[bytes], out: _Spool) -> None:
@@ -260,11 +261,11 @@ def _untar(name: str, file: IO[bytes], out: _Spool) -> None:
     with tarfile.open(fileobj=file, mode="r|", encoding="utf-8") as archive:
         for member in archive:
             if member.isfile() and (content := archive.extractfile(member)):
-                if member.size > out._allowance.size:
+                if member.size > out.allowance.size:
                     raise _TooLarge
                 out.copy(member.name, content)
             elif not member.isdir():
-                out.add(member.name, Unread(None, "A link or a device, not a file. Links are not followed."))
+                out.add(member.name, LINK)
         end = archive.offset
     # The library stops without a word at a damaged or missing header, as it does at the true end.
     with suppress(io.UnsupportedOperation):

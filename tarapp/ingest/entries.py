@@ -20,13 +20,9 @@ class Span(NamedTuple):
     quoted: bool = False  # a message of an MBOX file, where ">From " stands for "From "
 
     def read(self, limit: int | None = None) -> bytes:
-        with open(self.path, "rb", buffering=0) as file:  # noqa: PTH123 - making a Path costs as much as the reading
+        with open(self.path, "rb", 8192) as file:  # noqa: PTH123 - making a Path costs as much as the reading
             file.seek(self.start)
-            wanted = self.size if limit is None else min(limit, self.size)
-            data = file.read(wanted)
-            while len(data) < wanted and (more := file.read(wanted - len(data))):
-                data += more
-            return data
+            return file.read(self.size if limit is None else min(limit, self.size))
 
     def prefetch(self) -> None:
         """Have the system start reading it. Waiting for small files one by one would triple an import's time."""

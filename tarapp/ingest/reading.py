@@ -4,7 +4,8 @@ import re
 
 from tarapp.domain.items import Extraction, Kind, Problem
 from tarapp.domain.signatures import COMPOUND, OUTLOOK_STORE, TNEF
-from tarapp.ingest.mail.mime import is_mail, mail_html, read_mail
+from tarapp.ingest.mail.mime import mail_html, read_mail
+from tarapp.ingest.mail.parsing import is_mail
 from tarapp.ingest.web import is_html, nests_too_deep, read_html
 from tarapp.loadfile.encoding import decode, encoding_of
 from tarapp.loadfile.records import QUOTE, SEPARATOR

@@ -2,13 +2,16 @@
 
 import os
 import re
+import stat
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from tarapp.domain.items import Problem
 from tarapp.ingest.entries import Entry, Span, Unread, mark_of
 
-_SYSTEM_FILE = re.compile(
+LINK = Unread(None, "A link or a device, not a file. Links are not followed.")
+SYSTEM_FILE = Unread(None, "A system file.")
+_SYSTEM_NAME = re.compile(
     r"thumbs\.db|ehthumbs\.db|desktop\.ini|\.ds_store|\.localized|\._.+|~\$.+|\.~lock\..+#|dovecot[.-].+|maildirfolder|.+\.msf",
     re.IGNORECASE,
 )
@@ -30,7 +33,7 @@ def printable(name: str) -> str:
 def is_system_file(name: str, size: int) -> bool:
     if name.startswith("~$") and size > 1024:  # Office's lock files are tiny; this is someone's own
         return False
-    return _SYSTEM_FILE.fullmatch(name) is not None
+    return _SYSTEM_NAME.fullmatch(name) is not None
 
 
 def custodians_by_folder(source: str, top_folders: Iterable[str]) -> Callable[[str], str]:
@@ -76,10 +79,10 @@ def walk(source: Path, custodian: str | None, passing: Callable[[str], bool] = l
 
 def _entry(path: str, within: str, custodian: str, status: os.stat_result) -> Entry:
     content: Span | Unread = Span(path, 0, status.st_size)
-    if status.st_mode >> 12 != 0o10:  # a link on the client's drive may point at the attorney's own files
-        content = Unread(None, "A link or a device, not a file. Links are not followed.")
+    if not stat.S_ISREG(status.st_mode):  # a link on the client's drive may point at the attorney's own files
+        content = LINK
     elif is_system_file(within.rpartition("/")[2], status.st_size):
-        content = Unread(None, "A system file.")
+        content = SYSTEM_FILE
     return Entry(within, printable(path), custodian, content, mark_of(path, status.st_size, status.st_mtime_ns))
 
 

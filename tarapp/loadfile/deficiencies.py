@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
+from tarapp.domain.productions import Numbering
+
 DEFICIENCY_COLUMNS = ("Load file", "Line", "Document", "Deficiency", "Detail")
 _BATES = re.compile(r"(.*?)(\d{3,15})")
 
@@ -36,7 +38,7 @@ class BatesRange(NamedTuple):
     line: int
 
     def label(self, number: int) -> str:
-        return f"{self.prefix}{number:0{self.digits}}"
+        return Numbering(self.prefix, self.digits)(number)
 
     def span(self, first: int, last: int) -> str:
         return self.label(first) + (f" to {self.label(last)}" if last > first else "")

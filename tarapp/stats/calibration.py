@@ -58,8 +58,6 @@ class ProbabilityMap:
 
     slope: float
     intercept: float
-    fitted_on: int
-    test: Calibration
 
     def __call__(self, scores: ArrayLike) -> NDArray[np.float64]:
         return _mapped(scores, self.slope, self.intercept)
@@ -89,4 +87,4 @@ def probability_map(scores: ArrayLike, responsive: ArrayLike) -> ProbabilityMap 
         return None
     limits = [(one.score, proportion(one.hits, one.count, alpha=0.05 / len(test.bins))) for one in test.bins]
     holds = all(seen.low <= foretold <= seen.high for foretold, seen in limits)
-    return ProbabilityMap(slope, intercept, half, test) if holds else None
+    return ProbabilityMap(slope, intercept) if holds else None

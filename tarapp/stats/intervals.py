@@ -134,13 +134,13 @@ def _recall(found: float, missed: float, of_nothing: float) -> float:
     return found / (found + missed) if found + missed else of_nothing
 
 
-def elusion_recall(found: int, pile: Stratum, alpha: float = ALPHA, missed: int = 0) -> Interval:
-    """Recall from one look at a sample of what was left unread. `missed` are known to be lost besides."""
+def elusion_recall(found: int, pile: Stratum, alpha: float = ALPHA) -> Interval:
+    """Recall from one look at a sample of what was left unread."""
     _check(0, 0, found, alpha / 2)
     fewest, most = pile.bounds(alpha / 2)
-    expected = missed + pile.expected(True)
+    expected = pile.expected(True)
     estimate = found / (found + expected) if found + expected and (pile.sampled or not pile.population) else None
-    return Interval(estimate, _recall(found, missed + most, 0), _recall(found, fewest, 1))
+    return Interval(estimate, _recall(found, most, 0), _recall(found, fewest, 1))
 
 
 def stratified_recall(produced: Sequence[Stratum], left: Sequence[Stratum], alpha: float = ALPHA) -> Interval:
@@ -154,7 +154,7 @@ def stratified_recall(produced: Sequence[Stratum], left: Sequence[Stratum], alph
     )
 
 
-def size_for_margin(margin: float, population: int | None = None, alpha: float = ALPHA) -> int:
+def size_for_margin(margin: float, population: int | None = None) -> int:
     """The customary planning figure. The margin describes the sampled proportion, not recall."""
-    unlimited = (NormalDist().inv_cdf(1 - alpha / 2) / (2 * margin)) ** 2
+    unlimited = (NormalDist().inv_cdf(1 - ALPHA / 2) / (2 * margin)) ** 2
     return ceil(unlimited if population is None else unlimited * population / (population + unlimited - 1))

@@ -15,6 +15,7 @@ from tarapp.store.contents import as_json
 from tarapp.store.features import save_features
 from tarapp.store.index import save_index
 from tarapp.store.ocr import forget_pages
+from tarapp.store.purging import FOR_GOOD, UNTIL_IMPORTED
 
 _COLUMNS = (
     *("problem", "kind", "has_text", "date", "utc_offset", "file_name", "subject", "sender", "recipients", "cc", "bcc"),
@@ -28,7 +29,6 @@ _ADD_CHUNKS = "INSERT OR IGNORE INTO originals"
 _ADD_MARKS = "INSERT OR IGNORE INTO seen SELECT value, ?, ? FROM json_each(?)"
 _CHUNKS_AT_ONCE, _ROWS_AT_ONCE = 4, 50
 _JOURNAL_PAGES = 8000
-_PURGED, _TAKEN_BACK = 1, 2  # kinds of stub
 
 
 class Body(NamedTuple):
@@ -185,9 +185,9 @@ class _Batch:
         sql = """SELECT json_group_array(json_array(documents.key, number, family, stub)) FROM documents
                  WHERE documents.key IN (SELECT value FROM json_each(?))"""
         found = store.json(sql, [orjson.dumps(keys).decode()])
-        self.known = {key: (number, family) for key, number, family, stub in found if stub != _TAKEN_BACK}
-        self._purged = {key for key, _, _, stub in found if stub == _PURGED}
-        self._vacant = {key: number for key, number, _, stub in found if stub == _TAKEN_BACK}
+        self.known = {key: (number, family) for key, number, family, stub in found if stub != UNTIL_IMPORTED}
+        self._purged = {key for key, _, _, stub in found if stub == FOR_GOOD}
+        self._vacant = {key: number for key, number, _, stub in found if stub == UNTIL_IMPORTED}
         self._last: int = store.rows("SELECT coalesce(max(number), 0) FROM documents")[0][0]
         self.counts: Counter[str] = Counter()
         self._documents: list[tuple[Any, ...]] = []

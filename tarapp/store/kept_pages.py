@@ -6,7 +6,7 @@ from typing import Any
 import orjson
 import zstandard
 
-from tarapp.domain.pages import Box, PageText, Word
+from tarapp.domain.pages import PageText, Word
 from tarapp.domain.redactions import KeptPage
 from tarapp.store.connection import Store
 from tarapp.store.contents import as_json
@@ -14,7 +14,7 @@ from tarapp.store.contents import as_json
 
 def save_kept_page(store: Store, number: int, digest: str, index: int, count: int, page: KeptPage) -> None:
     text = page.text
-    words = [(word.start, word.end, *word.box) for word in text.words]
+    words = [word.as_row() for word in text.words]
     facts = [text.text, words, text.confidence, text.turn, page.places, page.pictured, page.aligned]
     packed = zstandard.compress(orjson.dumps(facts))
     save_kept_rows(store, [(number, digest, index, count, page.width, page.height, packed, page.image)])
@@ -41,7 +41,7 @@ def load_kept_pages(
 
 def _page(image: bytes, width: float, height: float, packed: bytes) -> KeptPage:
     text, placed, confidence, turn, places, pictured, aligned = orjson.loads(zstandard.decompress(packed))
-    words = tuple(Word(start, end, Box(*box)) for start, end, *box in placed)
+    words = tuple(map(Word.from_row, placed))
     spans = {name: (start, end) for name, (start, end) in places.items()}
     return KeptPage(image, width, height, PageText(text, words, confidence, turn), spans, pictured, aligned)
 

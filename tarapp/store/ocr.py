@@ -6,7 +6,7 @@ from typing import NamedTuple
 import orjson
 import zstandard
 
-from tarapp.domain.pages import Box, PageText, Word
+from tarapp.domain.pages import PageText, Word
 from tarapp.store.connection import Store
 from tarapp.store.contents import as_json
 
@@ -35,7 +35,7 @@ def scans(store: Store) -> list[tuple[int, str | None]]:
 
 
 def save_page(store: Store, numbers: Iterable[int], page: int, read: PageText) -> None:
-    words = [(word.start, word.end, *word.box) for word in read.words]
+    words = [word.as_row() for word in read.words]
     data = zstandard.compress(orjson.dumps([read.text, words, read.turn]))
     with store.write() as db:  # a document that was purged meanwhile is now a stub
         db.execute(
@@ -50,7 +50,7 @@ def load_pages(store: Store, number: int, page: int | None = None) -> dict[int, 
     pages = {}
     for at, confidence, data in store.rows(sql, [number, *((0, 1 << 40) if page is None else (page, page))]):
         text, words, turn = orjson.loads(zstandard.decompress(data))
-        pages[at] = PageText(text, tuple(Word(start, end, Box(*box)) for start, end, *box in words), confidence, turn)
+        pages[at] = PageText(text, tuple(map(Word.from_row, words)), confidence, turn)
     return pages
 
 

@@ -1,1 +1,1 @@
-"""The one tokeniser."""
+"""The one tokeniser, highlights, and HTML that is safe to show."""

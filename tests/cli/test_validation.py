@@ -10,7 +10,7 @@ from tarapp.domain.jobs import finish
 from tarapp.matter import marking
 from tarapp.matter.coding import CULLED
 from tarapp.matter.matter import Matter
-from tarapp.matter.validation import audit
+from tarapp.matter.validation import audit, sealing
 
 SIZE, SECRETS = 700, ("kickback", "Zanzibar", "Secretissue", "lunch")
 
@@ -178,8 +178,8 @@ def rechained(sealed, change):
         for before, after in renamed.items():
             body = body.replace(before[:16], after[:16]).replace(before[16:], after[16:])
         payload = json.loads(body)
-        if old.kind == audit.REPORTED:
-            payload["seal"] = audit._seal(events, {})
+        if old.kind == sealing.REPORTED:
+            payload["seal"] = sealing.seal_of(events, {})
         earlier = [event for event in events if event.hash in map(renamed.get, old.supersedes)]
         events.append(next_event(old.copy, events[-1] if events else None, old.reviewer, old.kind, payload, earlier))
         renamed[old.hash] = events[-1].hash

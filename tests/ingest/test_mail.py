@@ -1,6 +1,7 @@
 import io
 from datetime import timedelta
 from email.message import EmailMessage
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given
@@ -11,7 +12,7 @@ from tarapp.domain.items import Disposition, Kind, Problem
 from tarapp.ingest.entries import Span
 from tarapp.ingest.families import Opener
 from tarapp.ingest.mail import mime
-from tarapp.ingest.mail.headers import addresses, header_of
+from tarapp.ingest.mail.headers import addresses
 from tarapp.ingest.mail.mbox import list_mbox, unquote
 from tarapp.ingest.mail.mime import read_mail
 from tarapp.ingest.reading import extract, html_body
@@ -161,6 +162,6 @@ def test_a_cut_message_of_one_part_is_flagged_where_the_cut_shows(whole, cut):
 )
 def test_the_short_way_reads_plain_mail_as_the_parser_does(lines):
     data = b"".join([*lines, b"\n\nBody\r\n"])
-    if short := mime._read_plain(data):
-        values, content = mime._read_parsed(data)
-        assert (header_of(short[0]), short[1]) == (header_of(values), content)
+    with patch.object(mime, "plain_mail", return_value=None):
+        parsed = read_mail(data)
+    assert read_mail(data) == parsed

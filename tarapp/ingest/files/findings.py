@@ -9,6 +9,7 @@ from html import escape
 
 from tarapp.domain.items import Extraction, Header, Kind, Part, Problem
 
+CUT_SHORT = "The file is cut short. What is left has been read."
 NEEDS_PASSWORD = "It needs a password."
 LOCKED_FOR_GOOD = "It is protected in a way that cannot be opened here. Ask for an unprotected copy."
 

@@ -11,9 +11,10 @@ import olefile
 from tarapp.domain.items import Kind, Part, Problem
 from tarapp.ingest.files import doc, ppt, xls
 from tarapp.ingest.files.embedded import from_storage, storage_of
-from tarapp.ingest.files.findings import LOCKED_FOR_GOOD, NEEDS_PASSWORD, Findings, Unreadable
+from tarapp.ingest.files.findings import CUT_SHORT, LOCKED_FOR_GOOD, NEEDS_PASSWORD, Findings, Unreadable
 from tarapp.ingest.files.office import read_body
 from tarapp.ingest.files.pictures import add_pictures
+from tarapp.loadfile.encoding import code_page
 
 _KINDS = {
     "WordDocument": Kind.WORD,
@@ -97,17 +98,17 @@ def _read_plain(found: Findings, file: Any, data: bytes, stream: bytes) -> None:
         pictured = [file.openstream("Pictures").read() if file.exists("Pictures") else b""]
     add_pictures(found, _pictures(b"".join(pictured)))
     if any(len(file.openstream(path).read()) < file.get_size(path) for path in file.listdir()):
-        found.fail(Problem.INCOMPLETE, "The file is cut short. What is left has been read.")
+        found.fail(Problem.INCOMPLETE, CUT_SHORT)
 
 
 def _read_properties(found: Findings, file: Any) -> None:
     with suppress(OSError, LookupError, OverflowError):
         properties = file.getproperties("\x05SummaryInformation", convert_time=True, no_conversion=[10])
-        code_page = f"cp{properties.get(1, 1252) & 0xFFFF}".replace("cp10000", "mac-roman")
+        encoding = code_page(properties.get(1, 1252) & 0xFFFF) or "cp1252"
         for key, name in _PROPERTIES.items():
             value = properties.get(key)
             if not str(value).startswith("1601-"):
-                found.describe([(name, value.decode(code_page, "replace") if isinstance(value, bytes) else value)])
+                found.describe([(name, value.decode(encoding, "replace") if isinstance(value, bytes) else value)])
 
 
 def _pictures(drawings: bytes) -> Iterator[Part]:

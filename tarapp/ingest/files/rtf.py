@@ -4,15 +4,15 @@ striprtf silently drops comments, footnotes, headers, text boxes and embedded fi
 body. They share the body's fonts and code pages, so they cannot be picked out without reading the whole file.
 """
 
-import codecs
 import re
 import struct
 from copy import copy
 from dataclasses import dataclass, field
 
 from tarapp.domain.items import Extraction, Kind, Part, Problem
-from tarapp.ingest.files.findings import Aside, Findings
+from tarapp.ingest.files.findings import CUT_SHORT, Aside, Findings
 from tarapp.ingest.files.prose import Prose
+from tarapp.loadfile.encoding import code_page
 
 _TOKEN = re.compile(rb"\\([a-zA-Z]{1,32})(-?\d{1,10})? ?|\\'([0-9a-fA-F]{2})|\\(.)|([{}])|([^\\{}]+)", re.DOTALL)
 _CHARACTERS = {"line": "\n", "tab": "\t", "emdash": "—", "endash": "–", "bullet": "•", "lquote": "‘", "rquote": "’"}
@@ -53,7 +53,7 @@ def read_into(found: Findings, data: bytes) -> None:
     found.kind = Kind.WORD
     reader = _Reader(found)
     if not reader.read(data):
-        found.fail(Problem.INCOMPLETE, "The file is cut short. What is left has been read.")
+        found.fail(Problem.INCOMPLETE, CUT_SHORT)
     found.body, found.layout = reader.body.text(), reader.body.html
     for aside, prose, author in reader.asides:
         found.add(aside, prose.text(), author)
@@ -61,13 +61,6 @@ def read_into(found: Findings, data: bytes) -> None:
         from tarapp.ingest.files.pictures import add_pictures
 
         add_pictures(found, reader.pictures)
-
-
-def _encoding(code_page: int) -> str:
-    try:
-        return codecs.lookup("mac-roman" if code_page == 10000 else f"cp{code_page}").name
-    except LookupError:
-        return "cp1252"
 
 
 class _Reader:
@@ -184,9 +177,9 @@ class _Reader:
         elif word == "deff":
             self._default_font = number
         elif word == "fcharset" and number in _CODE_PAGES:
-            self._fonts[group.font] = _encoding(_CODE_PAGES[number])
+            self._fonts[group.font] = code_page(_CODE_PAGES[number]) or "cp1252"
         elif word in ("ansicpg", "mac", "pc", "pca"):
-            self._encoding = _encoding({"mac": 10000, "pc": 437, "pca": 850}.get(word, number or 1252))
+            self._encoding = code_page({"mac": 10000, "pc": 437, "pca": 850}.get(word, number or 1252)) or "cp1252"
         elif word == "uc":
             group.substitutes = max(0, number or 0)
         elif group.purpose in _DATES:

@@ -1,7 +1,7 @@
 """Writes an Outlook item as an internet message. The same item always gives the same bytes."""
 
 import re
-from base64 import b64encode
+from base64 import b64encode, encodebytes
 from email.utils import format_datetime
 from hashlib import sha256
 from urllib.parse import quote
@@ -9,7 +9,8 @@ from urllib.parse import quote
 from tarapp.domain.signatures import COMPOUND
 from tarapp.ingest.mail import mapi
 from tarapp.ingest.mail.mapi import NAMED, Attachment, Item, Properties
-from tarapp.ingest.mail.mime import MISSING, mail_header
+from tarapp.ingest.mail.mime import MISSING
+from tarapp.ingest.mail.parsing import mail_header
 
 _RECEIVED, _CREATED, _START = 0x0E06, 0x3007, NAMED + 0x820D
 _MESSAGE_ID, _REFERENCES, _IN_REPLY_TO, _CONTENT_ID, _MIME_TYPE = 0x1035, 0x1039, 0x1042, 0x3712, 0x370E
@@ -146,7 +147,8 @@ def _attached(attachment: Attachment, charset: str | None, smime: bool) -> bytes
     if not re.fullmatch(r"(image|application)/[\w.+-]+", kind, re.ASCII) or (picture and "image" not in kind):
         kind = "image/unknown" if picture else "application/pkcs7-mime" if smime else "application/octet-stream"
     head = f"Content-Type: {kind}\r\n{_disposition(name, picture)}" + (f"Content-ID: <{shown}>\r\n" if shown else "")
-    return f"{head}Content-Transfer-Encoding: base64\r\n\r\n".encode(errors="replace") + _base64(content)
+    head += "Content-Transfer-Encoding: base64\r\n\r\n"
+    return head.encode(errors="replace") + encodebytes(content).replace(b"\n", b"\r\n")
 
 
 def _missing(name: str, why: str) -> bytes:
@@ -161,11 +163,6 @@ def _disposition(name: str, inline: bool = False) -> str:
 def _text(subtype: str, text: str) -> bytes:
     head = f"Content-Type: text/{subtype}; charset=utf-8\r\nContent-Transfer-Encoding: 8bit\r\n\r\n"
     return (head + text.replace("\0", "")).encode(errors="replace")
-
-
-def _base64(data: bytes) -> bytes:
-    encoded = b64encode(data)
-    return b"\r\n".join([*(encoded[at : at + 76] for at in range(0, len(encoded), 76)), b""])
 
 
 def _multipart(subtype: str, parts: list[bytes]) -> bytes:

@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 from tarapp.ingest.mail.headers import in_charset
+from tarapp.loadfile.encoding import code_page
 
 INTEGER, OBJECT, STRING, UNICODE, TIME, BINARY = 0x03, 0x0D, 0x1E, 0x1F, 0x40, 0x102
 CLASS, SUBJECT, SENT, TRANSPORT_HEADERS, RECIPIENT_TYPE = 0x001A, 0x0037, 0x0039, 0x007D, 0x0C15
@@ -31,21 +32,6 @@ _LANGUAGES = {
 }
 _TRADITIONAL_CHINESE = (0x0404, 0x0C04, 0x1404)
 _HOUSEKEEPING = re.compile(r"IPM\.(Microsoft\.(ScheduleData|SniffData|WunderBar)|Configuration|Rule\.)|IPC\.", re.I)
-
-
-def _charset(page: int) -> str | None:
-    if 28591 <= page <= 28605:
-        return f"iso-8859-{page - 28590}"
-    others = {
-        0: None,
-        20127: "ascii",
-        20866: "koi8-r",
-        50220: "iso-2022-jp",
-        51932: "euc-jp",
-        51949: "cp949",
-        65001: "utf-8",
-    }
-    return others.get(page, f"cp{page}")
 
 
 class Properties(dict[int, tuple[int, bytes]]):
@@ -75,12 +61,12 @@ class Properties(dict[int, tuple[int, bytes]]):
         locale = self.number(_LOCALE)
         by_language = next((page for page, languages in _LANGUAGES.items() if locale & 0x3FF in languages), 1252)
         page = self.number(CODE_PAGE) or (locale and (950 if locale in _TRADITIONAL_CHINESE else by_language))
-        return _charset(page)
+        return code_page(page)
 
     @property
     def html(self) -> str:
         binary = self.get(HTML, (0, b""))[0] == BINARY
-        return self.text(HTML, _charset(self.number(_INTERNET_CODE_PAGE)) if binary else self.charset)
+        return self.text(HTML, code_page(self.number(_INTERNET_CODE_PAGE)) if binary else self.charset)
 
     def named(self, names: dict[int, int]) -> "Properties":
         return Properties({names.get(tag, tag): value for tag, value in self.items()})

@@ -18,7 +18,8 @@ from tarapp.ingest.rows import LoadFile
 from tarapp.ingest.sources import count_files, printable, walk
 from tarapp.ingest.workers import Workers
 from tarapp.loadfile.fields import Field
-from tarapp.loadfile.layout import Layout, find_layouts, is_load_file
+from tarapp.loadfile.finding import find_layouts, is_load_file
+from tarapp.loadfile.layout import Layout
 from tarapp.matter.collect.collecting import SOURCES, import_turn
 from tarapp.matter.collect.intake import Intake
 from tarapp.matter.collect.revising import overlay, unlock

@@ -105,11 +105,11 @@ class _Reading:
     def run(self) -> Job[int]:
         total, done = sum(map(len, self._unread.values())), 0
         languages = languages_of(self._matter) if total else []
-        folder = Path(tempfile.mkdtemp(dir=self._matter.scratch))
+        scratch = tempfile.TemporaryDirectory(dir=self._matter.scratch, ignore_cleanup_errors=True)
         running: dict[Future[list[PageText | Failure]], Scan] = {}
         try:
-            with Workers(cores()) as workers:
-                to_read = self._scans(folder, languages)
+            with scratch as folder, Workers(cores()) as workers:
+                to_read = self._scans(Path(folder), languages)
                 while done < total:
                     for scan in islice(to_read, 2 * workers.count - len(running)):
                         running[workers.submit(read_scan, [scan])] = scan
@@ -120,7 +120,6 @@ class _Reading:
                     if time.monotonic() > self._join_at:
                         self._join()
         finally:
-            shutil.rmtree(folder, ignore_errors=True)
             self._join()
         return done
 

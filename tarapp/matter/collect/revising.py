@@ -74,7 +74,8 @@ def _unlock(matter: Matter, intake: Intake, document: Document, span: Span) -> J
             intake.counts["updated"] += 1
         return
     if document.fields:  # a load file's text and metadata stand
-        row = Record(document.source_id, document.key, document.header, document.file_name, before.text, native=span)
+        name = document.file_name or document.source_id
+        row = Record(document.source_id, document.key, document.header, name, before.text, native=span)
         entry = entry._replace(content=replace(row, fields=document.fields))
     else:
         entry = entry._replace(source_id=document.file_name)

@@ -51,9 +51,8 @@ def all_mail(size: int = FULL_SIZE) -> list[Mail]:
     while count < size:
         deck = deck or _deck(ordinary, random)
         thread = list(_thread(deck.pop(), random))
-        if (
-            opening := "".join([thread[0].said, *thread[0].attached])
-        ) in openings:  # a script with few ways to say its piece is used less
+        opening = "".join([thread[0].said, *thread[0].attached])
+        if opening in openings:  # a script with few ways to say its piece is used less
             continue
         openings.add(opening)
         count += len(thread) + sum(bool(message.attachment) for message in thread)

@@ -13,7 +13,7 @@ from tarapp.matter.demo.source import Person, the_case
 _KEPT_TWICE = 0.12  # most people delete most of their mail
 
 
-def write_mailboxes(mail: list[Mail], folder: Path) -> list[Path]:
+def write_mailboxes(mail: list[Mail], folder: Path) -> None:
     """Each file is named for its custodian. A message that two of them kept is a duplicate."""
     random, custodians = Random(7), the_case().custodians
     folder.mkdir(parents=True, exist_ok=True)
@@ -26,7 +26,6 @@ def write_mailboxes(mail: list[Mail], folder: Path) -> list[Path]:
             boxes[keeper.name].append(data)
     for name, entries in boxes.items():
         (folder / f"{name}.mbox").write_bytes(b"".join(entries))
-    return sorted(folder / f"{name}.mbox" for name in boxes)
 
 
 def _manager(message: Mail) -> Person:

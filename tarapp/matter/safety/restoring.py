@@ -3,6 +3,7 @@
 import secrets
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -56,11 +57,8 @@ def rebuild(backup: Path, path: Path, passphrase: str | None = None) -> Matter:
             raise TarappError(
                 f"{backup.name} is from {reviewer}'s copy. Open their packet again, and restore it there."
             )
-    store = Store(path, create=True, key=parcel.key)
-    try:
+    with closing(Store(path, create=True, key=parcel.key)) as store:
         save_events(store, events)
-    finally:
-        store.close()
     with Matter.open(path, passphrase) as matter:
         finish_purges(matter)  # now, or an import that was purged and then made again would be erased again
     return Matter.open(path, passphrase)

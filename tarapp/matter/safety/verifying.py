@@ -6,6 +6,7 @@ from tarapp.domain.documents import control_number
 from tarapp.domain.events import chain_faults
 from tarapp.domain.jobs import Job, Progress
 from tarapp.matter.matter import Matter
+from tarapp.matter.produce.removal import PURGED
 from tarapp.store.contents import check_originals
 from tarapp.store.documents import file_faults, originals_of
 from tarapp.store.events import load_events
@@ -30,7 +31,7 @@ def verify(matter: Matter) -> Job[Verdict]:
     events = load_events(matter.store)
     faults += chain_faults(events)
     if not matter.assigned_to:
-        erased = {digest for event in events if event.kind == "purged" for digest in event.payload.get("erased", ())}
+        erased = {digest for event in events if event.kind == PURGED for digest in event.payload.get("erased", ())}
         lost = (event for event in events if event.body is None and event.hash not in erased)
         faults += [f"Event {event.sequence} of copy {event.copy} has lost its content." for event in lost]
     expected, intact = originals_of(matter.store), {}

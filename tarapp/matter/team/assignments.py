@@ -16,7 +16,6 @@ from tarapp.matter.register import Register
 from tarapp.matter.review.learning import Learner
 from tarapp.matter.review.queues import Queue, best, shuffled
 from tarapp.matter.validation.samples import sample_named
-from tarapp.matter.validation.sampling import open_samples
 
 # An assignment is a mark named by its reviewer. Its value is one of these, or the id of the sample that it is part of.
 FIRST = "first"  # it needs a call, from anyone
@@ -127,7 +126,7 @@ def deal_sample(matter: Matter, names: Sequence[str], sample_name: str) -> list[
     team = team_of(matter, names)
     with matter.ledger.lock:
         coding, sample = matter.coding, sample_named(matter, sample_name)
-        waiting = next((numbers for one, numbers, _ in open_samples(matter) if one.id == sample.id), sample.waiting[:0])
+        waiting = sample.waiting[:0] if sample.design["until"] else sample.waiting
         for name in coding.names(ASSIGNED):
             waiting = waiting[~coding.register(ASSIGNED, name).where(sample.id)[waiting]]
         if not len(waiting):

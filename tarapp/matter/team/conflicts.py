@@ -48,10 +48,8 @@ def conflicts(matter: Matter) -> Iterator[Conflict]:
 
 def conflicts_on(coding: Coding, number: int) -> Iterator[Conflict]:
     for kind, name in _fields(coding):
-        if (
-            len(marks := (register := coding.register(kind, name)).standing([number])) > 1
-            and register.conflicts[number]
-        ):
+        register = coding.register(kind, name)
+        if register.conflicts[number] and len(marks := register.standing([number])) > 1:
             yield Conflict(number, kind, name, sorted(marks, key=lambda mark: (mark.reviewer, mark.hash)))
 
 

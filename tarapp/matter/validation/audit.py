@@ -1,9 +1,8 @@
-"""The audit file: the ledger without its content, from which the other side repeats every draw and figure."""
+"""Checks an audit file, as the other side does: repeats every draw and figure, without the matter."""
 
 import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from hashlib import sha256
 from math import isclose
 from pathlib import Path
 from typing import Any
@@ -12,103 +11,22 @@ import numpy as np
 import orjson
 
 from tarapp.domain.errors import TarappError
-from tarapp.domain.events import UNDO, Event, Payload, chain_faults
-from tarapp.domain.files import whole_or_nothing
+from tarapp.domain.events import Event, Payload, chain_faults
 from tarapp.domain.jobs import Job, Progress
-from tarapp.matter.coding import CALL, CULLED, HELD_OUT, SCOPE, SEQUESTERED, is_mark
-from tarapp.matter.matter import CREATED, Matter
+from tarapp.matter.matter import Matter
 from tarapp.matter.register import was_read
 from tarapp.matter.validation import designs
-from tarapp.matter.validation.batches import CLOSED, DRAWN, PILE, Batches
-from tarapp.matter.validation.calibrating import diagrams_of
-from tarapp.matter.validation.certificate import drawn_keys, roll_call
-from tarapp.matter.validation.cutoffs import MEASURED, measurements_of
+from tarapp.matter.validation.batches import Batches
+from tarapp.matter.validation.certificate import drawn_keys
 from tarapp.matter.validation.frozen import ROSTER, Rosters, in_key_order, unpack
 from tarapp.matter.validation.population import count, population_of
-from tarapp.matter.validation.proof import GOAL, ISSUED, proof_of
-from tarapp.matter.validation.ranked import prompts
+from tarapp.matter.validation.proof import ISSUED, proof_of
 from tarapp.matter.validation.replica import Replica
-from tarapp.matter.validation.results import results_of
-from tarapp.matter.validation.samples import ENDED, LETTERS, NO, SAMPLE, SEEDED, YES, Purpose, Sample, samples_of
+from tarapp.matter.validation.samples import LETTERS, NO, YES, Purpose, Sample, samples_of
+from tarapp.matter.validation.sealing import FORMAT, REPORTED, SHOWN, figures_of, seal_of
 from tarapp.stats.intervals import Interval, percent_down
 
-FORMAT = "tarapp audit 1"
-REPORTED = "validation-report"  # {"roster", "absent", "seal"}
-_WHOLE = {CREATED, UNDO, ROSTER, GOAL, SCOPE, PILE, DRAWN, CLOSED, ISSUED, SAMPLE, SEEDED, ENDED, MEASURED, REPORTED}
-_MARKS = {CALL, CULLED, SEQUESTERED, HELD_OUT}
-_HARMLESS = {
-    "documents",
-    "value",
-    "how",
-    "attested",
-    "action",
-    "queue",
-    "seconds",
-    "score",
-    "model",
-    "sample",
-    "restored",
-    "widenings",
-}
 _LARGEST = 2 << 30
-
-
-def _extract(event: Event) -> Payload | None:
-    """For a mark that may hold someone's words, the part that the figures need. None if all of it may be shown."""
-    payload = event.payload
-    if event.kind not in _MARKS or (event.kind in (CALL, HELD_OUT) and payload and set(payload) <= _HARMLESS):
-        return None
-    kept = {name: value for name, value in payload.items() if name in _HARMLESS}
-    if is_mark(event) and event.kind != CALL:
-        kept["value"] = None if payload["value"] is None else True
-    return kept | ({"name": sha256(payload["name"].encode()).hexdigest()[:12]} if "name" in payload else {})
-
-
-def _extracts(events: Sequence[Event]) -> dict[str, Payload]:
-    return {event.hash: extract for event in events if (extract := _extract(event)) is not None}
-
-
-def _seal(events: Sequence[Event], extracts: dict[str, Payload]) -> str:
-    """Binds the order in which several copies' events arrived, and the extracts, to the ledger's hash."""
-    return sha256(orjson.dumps([[event.hash for event in events], extracts], option=orjson.OPT_SORT_KEYS)).hexdigest()
-
-
-def seal_ledger(matter: Matter) -> None:
-    """Make the event that an audit file ends with. Hold the ledger's lock."""
-    documents, events = roll_call(matter), matter.ledger.events
-    matter.ledger.append(REPORTED, {**documents, "seal": _seal(events, _extracts(events))})
-
-
-def figures_of(matter: Matter) -> dict[str, Any]:
-    coding = matter.coding
-    attested = [mark for mark in matter.ledger.of_kind(CALL) if mark.payload.get("attested")]
-    keys = [key for mark in attested if mark.hash not in matter.ledger.undone for key in mark.payload["documents"]]
-    calls = {
-        "responsive": count(coding.responsive),
-        "not_responsive": count(coding.not_responsive),
-        "read": count((coding.responsive | coding.not_responsive) & coding.calls.read),
-        "attested": len(set(keys)),
-        "conflicts": count(coding.calls.conflicts),
-    }
-    return {
-        "calls": calls,
-        "prompts": prompts(matter),
-        "certificate": proof_of(matter).figures(),
-        "samples": [result.figures() for result in results_of(matter)],
-        "measurements": [measurement.figures() for measurement in measurements_of(matter)],
-        "calibration": [diagram.figures() for diagram in diagrams_of(matter)],
-    }
-
-
-def write_audit(matter: Matter, figures: Payload, path: Path) -> None:
-    """The matter's last event must be its seal."""
-    events = matter.ledger.events
-    extracts = _extracts(events[:-1])
-    shown = (_WHOLE | _MARKS).__contains__
-    rows = [(one if shown(one.kind) and one.hash not in extracts else one.without_payload()).as_row() for one in events]
-    audit = {"format": FORMAT, "ledger_hash": matter.ledger.hash, "figures": figures, "extracts": extracts}
-    with whole_or_nothing(path) as unfinished:
-        unfinished.write_bytes(orjson.dumps({**audit, "events": rows}, option=orjson.OPT_SERIALIZE_NUMPY))
 
 
 def is_audit(path: Path) -> bool:
@@ -168,12 +86,12 @@ def _verify(audit: Payload) -> Job[Finding]:
     events, extracts = [Event.from_row(row) for row in audit["events"]], audit["extracts"]
     if faults := chain_faults(events):
         return Finding(faults)
-    if events[-1].kind != REPORTED or events[-1].payload.get("seal") != _seal(events[:-1], extracts):
+    if events[-1].kind != REPORTED or events[-1].payload.get("seal") != seal_of(events[:-1], extracts):
         return Finding(["Events have been added, removed, moved or altered since the report was sealed."])
     events = [
         replace(one, body=orjson.dumps(extracts[one.hash]).decode()) if one.hash in extracts else one for one in events
     ]
-    if bare := [event for event in events if event.kind in _WHOLE | _MARKS and event.body is None]:
+    if bare := [event for event in events if event.kind in SHOWN and event.body is None]:
         return Finding([f"Event {bare[0].sequence} of copy {bare[0].copy} has lost its content."])
     whole = Replica(np.zeros(1, np.uint64), np.zeros(1, bool), [one for one in events if one.kind == ROSTER])
     rosters = whole.part(Rosters)

@@ -181,9 +181,8 @@ class Spending:
 
     @property
     def total(self) -> tuple[float, float]:
-        return self.prices.total(self.read, self.missed[0], self.over), self.prices.total(
-            self.read, self.missed[1], self.over
-        )
+        low, high = (self.prices.total(self.read, missed, self.over) for missed in self.missed)
+        return low, high
 
     @property
     def saved(self) -> float:

@@ -1,8 +1,8 @@
-"""The documents for the other side: the protocol, the validation report, and the summary of one sample."""
+"""The documents for the other side: the validation report, and the summary of one sample."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from importlib.metadata import PackageNotFoundError, version
+from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
@@ -14,16 +14,17 @@ from tarapp.matter.coding import CALL
 from tarapp.matter.matter import Matter
 from tarapp.matter.review.progress import gain_chart
 from tarapp.matter.validation import account, sections
-from tarapp.matter.validation.audit import figures_of, seal_ledger, write_audit
 from tarapp.matter.validation.certificate import Mixer, issue
-from tarapp.matter.validation.cutoffs import QBCB, Measurement, measurements_of
+from tarapp.matter.validation.claims import conclusion, qualifications
+from tarapp.matter.validation.cutoffs import measurements_of
 from tarapp.matter.validation.finds import finds_of
 from tarapp.matter.validation.planning import spending_of
 from tarapp.matter.validation.population import count, population_of
 from tarapp.matter.validation.proof import GOAL, Proof, proof_of
-from tarapp.matter.validation.results import Result, result_of, results_of
+from tarapp.matter.validation.results import result_of, results_of
 from tarapp.matter.validation.samples import sample_named
 from tarapp.matter.validation.sampling import close_samples
+from tarapp.matter.validation.sealing import figures_of, seal_ledger, write_audit
 from tarapp.output.report import (
     SUFFIXES,
     Block,
@@ -37,8 +38,6 @@ from tarapp.output.report import (
     check_destination,
     writing,
 )
-from tarapp.stats.intervals import percent_down
-from tarapp.stats.levels import spelled
 
 SAMPLE_RULES = (
     "Each sample's population and size were logged before its seed. It was coded with scores, the model's highlights, "
@@ -68,62 +67,6 @@ class Written:
     certified: bool
 
 
-def _product() -> str:
-    try:
-        return f"tarapp {version('tarapp')}"
-    except PackageNotFoundError:
-        return "tarapp"
-
-
-def _conclusion(proof: Proof, results: list[Result], measurements: list[Measurement]) -> tuple[str, str]:
-    """What may be claimed, and why the review stopped."""
-    goal = proof.goal
-    if proof.certified:
-        scope = f", leaving aside {plural(proof.outside)} set aside before review began" * bool(proof.outside)
-        claim = f"With {spelled(goal.confidence)} confidence, the review found at least {percent_down(proof.bound)}"
-        if not proof.tally.found:
-            claim = f"With {spelled(goal.confidence)} confidence, no document is responsive{scope}."
-            return claim, "There was nothing to find."
-        return (
-            f"{claim} of the responsive documents{scope}. The target of {spelled(goal.target)} is met.",
-            "The recall certificate met its target.",
-        )
-    attempts = [result for result in results if result.sample.gives_recall]
-    unmet = f"The certificate has not met its target of {goal}: it shows at least {percent_down(proof.bound)}. "
-    unmet, unproven = unmet * goal.is_set, "No sample or certificate shows that the target is met."
-    if not (current := [result for result in attempts if result.state == "finished"]):
-        if not measurements or (chosen := measurements[-1]).stale:
-            return unmet + "No sample measures recall for the review as it now stands.", unproven
-        figures, others = (
-            chosen.figures(),
-            f" It is the last of {len(measurements)}; all are listed." * (len(measurements) > 1),
-        )
-        claim = f"Selection {chosen.name}, by {figures['of']}, holds {plural(figures['selected'])}. On the control set"
-        claim = f"{unmet}{claim}, its recall is {chosen.measures['recall']}. {chosen.basis}{others}"
-        return claim, f"The cutoff of {chosen.name} was chosen by QBCB." if figures["method"] == QBCB else unproven
-    last, recall = current[-1], current[-1].measures["Recall"]
-    met = recall.low >= goal.target
-    others = f" It is attempt {attempts.index(last) + 1} of {len(attempts)}; all are listed." * (len(attempts) > 1)
-    claim = (
-        f"{unmet}{last.sample.title} estimates recall at {recall}, with {spelled(1 - last.sample.alpha)} confidence."
-    )
-    verdict = f" Its lower bound {'meets' if met else 'is below'} the target of {spelled(goal.target)}."
-    return (
-        claim + verdict + others,
-        f"The lower bound of sample {last.sample.name} met the target." if met else unproven,
-    )
-
-
-def _qualifications(claim: str, results: list[Result], calls: Payload) -> Iterator[str]:
-    """An unwelcome result must be as easy to find as the claim, though it is stale or another kind of sample passed."""
-    latest = {one.sample.purpose: one for one in results if one.sample.gives_recall and one.measures}
-    for one in latest.values():
-        if f"{one.sample.title} " not in claim:
-            yield f"{one.sample.title}{' (now stale)' * one.stale} estimates recall at {one.measures['Recall']}."
-    if calls["attested"]:
-        yield f"The calls on {plural(calls['attested'])} were imported, on a reviewer's word that each was read."
-
-
 def _method(matter: Matter, proof: Proof, calls: Payload) -> Iterator[Block]:
     yield Heading("Method and settings")
     yield Paragraph(
@@ -135,7 +78,7 @@ def _method(matter: Matter, proof: Proof, calls: Payload) -> Iterator[Block]:
     population = population_of(matter)
     yield Facts(
         [
-            ("Software", _product()),
+            ("Software", f"tarapp {version('tarapp')}"),
             ("Target", f"{proof.goal}{'' if matter.ledger.of_kind(GOAL) else ' (the default: none was set)'}"),
             ("Reviewers", len(reviewers)),
             ("Documents read and decided", calls["read"]),
@@ -179,8 +122,8 @@ def _finds(matter: Matter, private: bool) -> Iterator[Block]:
 
 def _blocks(matter: Matter, figures: Payload, private: bool, reason: str, audit: str) -> Iterator[Block]:
     proof, results, measurements = proof_of(matter), results_of(matter), measurements_of(matter)
-    claim, stopped = _conclusion(proof, results, measurements)
-    yield Paragraph(" ".join([claim, *_qualifications(claim, results, figures["calls"])]), "callout")
+    claim, stopped = conclusion(proof, results, measurements)
+    yield Paragraph(" ".join([claim, *qualifications(claim, results, figures["calls"])]), "callout")
     stopping = [("Reason for stopping", stopped), ("In counsel's words", reason.strip())]
     stopping.append(("Rules of thumb met (not proof)", " and ".join(figures["prompts"]).capitalize()))
     yield Facts([fact for fact in stopping if fact[1]])
