@@ -13,8 +13,8 @@ from tarapp.gui.widgets import column, row
 
 # In the order of the work. Reference pages follow, by title.
 _FIRST = (
-    *("first-matter", "review", "collecting", "searching", "validation", "privilege", "redaction", "production"),
-    *("teams", "backups", "security", "demo", "lab"),
+    *("first-matter", "collecting", "searching", "review", "validation", "lab", "privilege", "redaction", "production"),
+    *("taking-out", "teams", "security", "demo"),
 )
 
 
