@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QFont, QFontMetrics, QPixmap
+from PySide6.QtGui import QFontMetrics, QPixmap
 from PySide6.QtWidgets import QFrame, QToolButton
 
 from tarapp.domain.charts import Axis, Chart, Series, Shape
@@ -159,8 +159,8 @@ class ChartView(QFrame):
         if look == self._look:
             return
         self._look = look
-        font, ink = QFont("Inter"), theme().colour("secondary")
-        font.setPixelSize(theme().size("small") - 1)
+        font, ink = theme().font("small"), theme().colour("secondary")
+        font.setPixelSize(font.pixelSize() - 1)
         self.plot.setBackground(theme().colour("surface"))
         for side, axis in (("bottom", self.chart.x), ("left", self.chart.y)):
             scale = self.plot.getAxis(side)

@@ -6,35 +6,55 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QStandardPaths, Qt
-from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QDialog, QFileDialog, QFormLayout, QLayout, QLineEdit, QToolButton, QWidget
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QDialog, QFileDialog, QFormLayout, QLayout, QLineEdit, QPushButton, QToolButton, QWidget
 
 from tarapp.domain.errors import TarappError, explain
 from tarapp.gui.recent import recent_matters
 from tarapp.gui.theme import theme
-from tarapp.gui.widgets import Item, Slot, button, column, label, row
+from tarapp.gui.widgets import Item, Note, Slot, button, column, label, row, selectable
 
 _log = logging.getLogger(__name__)
 _ARROWS = {"backButton": "arrow-left", "forwardButton": "arrow-right", "toParentButton": "arrow-up"}
 
 
 class Dialog(QDialog):
-    """If `action` raises a TarappError, its message is shown and the dialog stays open. With none, it only informs."""
+    """If `action` raises a TarappError, its message is shown and the dialog stays open. With none, it only informs.
 
-    def __init__(self, parent: QWidget, title: str, *items: Item, verb: str = "Close", action: Slot | None = None):
+    Enter takes the action, unless it is `irreversible`: then its button itself must be pressed.
+    """
+
+    def __init__(
+        self,
+        parent: QWidget,
+        title: str,
+        *items: Item,
+        verb: str = "Close",
+        action: Slot | None = None,
+        irreversible: bool = False,
+        decline: str = "Cancel",
+    ):
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(title)
         self.setMinimumWidth(480)
         self._action = action
-        self.error = label("", "error", wrap=True)
-        self.error.hide()
+        self.error = Note("error")
         self.yes = button(verb, self._try, role="primary")
-        self.buttons = row(None, *([button("Cancel", self.reject)] if action else []), self.yes)
+        self.buttons = row(None, *([button(decline, self.reject)] if action else []), self.yes)
         heading = label(title, "heading", wrap=True)
         self.setLayout(column(heading, *items, self.error, self.buttons, margin=20, spacing=12))
-        self.yes.setDefault(True)
-        QShortcut(QKeySequence("Ctrl+Return"), self, self.yes.click)  # where Enter would start a new line
+        if not irreversible:
+            self.yes.setDefault(True)
+            QShortcut(QKeySequence("Ctrl+Return"), self, self.yes.click)  # where Enter would start a new line
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Qt would press the default button even while Cancel has the focus."""
+        focused = self.focusWidget()
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and isinstance(focused, QPushButton):
+            focused.click()
+        else:
+            super().keyPressEvent(event)
 
     def event(self, event: QEvent) -> bool:
         handled = super().event(event)
@@ -48,8 +68,7 @@ class Dialog(QDialog):
             if self._action:
                 self._action()
         except TarappError as error:
-            self.error.setText(str(error))
-            self.error.show()
+            self.error.say(str(error))
         else:
             self.accept()
 
@@ -81,13 +100,17 @@ class FolderField(QLineEdit):
 
 
 def inform(parent: QWidget, title: str, message: str) -> None:
-    text = label(message, wrap=True)
-    text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-    Dialog(parent, title, text).open()
+    Dialog(parent, title, selectable(message)).open()
 
 
 def confirm(parent: QWidget, question: str, consequence: str, verb: str, action: Slot) -> None:
-    Dialog(parent, question, label(consequence, wrap=True), verb=verb, action=action).open()
+    """For what cannot be taken back."""
+    Dialog(parent, question, label(consequence, wrap=True), verb=verb, action=action, irreversible=True).open()
+
+
+def offer(parent: QWidget, title: str, message: str, verb: str, action: Slot, decline: str = "Cancel") -> None:
+    """For a next step that does no harm."""
+    Dialog(parent, title, label(message, wrap=True), verb=verb, action=action, decline=decline).open()
 
 
 def ask_text(

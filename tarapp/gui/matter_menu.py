@@ -74,7 +74,9 @@ class MatterMenu(QObject):
 
     def _verify(self) -> None:
         def report(verdict: Verdict) -> None:
-            checked = f"Checked {verdict.events:,} recorded actions and {verdict.originals:,} originals."
+            checked = (
+                f"Checked {plural(verdict.events, 'recorded action')} and {plural(verdict.originals, 'original')}."
+            )
             details = f"Ledger hash:\n{verdict.ledger_hash}" if verdict.ok else "\n".join(verdict.faults[:12])
             inform(self._window, f"The matter is {'intact' if verdict.ok else 'damaged'}", f"{checked}\n\n{details}")
 

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QLocale, QObject, Qt
-from PySide6.QtWidgets import QComboBox, QListWidget, QListWidgetItem
+from PySide6.QtWidgets import QComboBox
 
 from tarapp.domain.counting import plural
 from tarapp.domain.errors import TarappError
 from tarapp.gui.dialogs import Dialog, form, show_error
 from tarapp.gui.session import Session
 from tarapp.gui.tasks import RunningJob
-from tarapp.gui.widgets import label
+from tarapp.gui.widgets import TickList, label
 from tarapp.ingest.ocr.tesseract import NoTesseract, installed_languages
 from tarapp.matter.collect import ocr
 from tarapp.matter.matter import DOCUMENTS
@@ -87,17 +87,14 @@ class Scanner(QObject):
 
     def _ask(self, state: tuple[list[str], list[str], ocr.Scans]) -> None:
         installed, chosen, scans = state
-        languages, which = QListWidget(), QComboBox()
+        languages = TickList("Languages", {code: language_name(code) for code in installed}, chosen)
+        which = QComboBox()
         languages.setMaximumHeight(130)
-        items = {code: QListWidgetItem(language_name(code), languages) for code in installed}
-        for code, item in items.items():
-            item.setCheckState(Qt.CheckState.Checked if code in chosen else Qt.CheckState.Unchecked)
         for text, again in _WHICH.items():
             which.addItem(text, again)
 
         def begin() -> None:
-            ticked = [code for code, item in items.items() if item.checkState() is Qt.CheckState.Checked]
-            if not ticked:
+            if not (ticked := languages.ticked()):
                 raise TarappError("Choose at least one language.")
             self._begin(ticked, which.currentData())
 

@@ -70,6 +70,12 @@ class Theme(QObject):
     def size(self, name: str) -> int:
         return round(_SIZES[name] * self.scale)
 
+    def font(self, size: str) -> QFont:
+        """For what the style sheet does not reach."""
+        font = QFont("Inter")
+        font.setPixelSize(self.size(size))
+        return font
+
     def digits(self, count: float) -> int:
         """The width of so many digits of body text."""
         return round(count * 0.62 * self.size("body"))
@@ -94,9 +100,7 @@ class Theme(QObject):
         if not self.name:
             load_fonts()
             app.setStyle("Fusion")
-            font = QFont("Inter")
-            font.setPixelSize(_SIZES["body"])
-            app.setFont(font)
+            app.setFont(self.font("body"))
         self.name, self.scale = name if name in _COLOURS else system, scale or self.scale
         palette = QPalette(self.colour("surface"), self.colour("window"))
         for colour, roles in _PALETTE.items():

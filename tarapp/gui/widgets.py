@@ -1,8 +1,8 @@
 """The small parts that every view is made of. None of them reads its text as markup."""
 
 import html
-from collections.abc import Callable, Iterable, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
@@ -12,6 +12,8 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QListWidget,
+    QListWidgetItem,
     QPushButton,
     QScrollArea,
     QSizePolicy,
@@ -39,6 +41,25 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
     made.setWordWrap(wrap)
     made.setProperty("role", role)
     return made
+
+
+def selectable(text: str = "", role: str = "") -> QLabel:
+    made = label(text, role, wrap=True)
+    made.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    return made
+
+
+class Note(QLabel):
+    """Takes no room while it has nothing to say."""
+
+    def __init__(self, role: str = "secondary"):
+        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self.setProperty("role", role)
+        self.hide()
+
+    def say(self, text: str) -> None:
+        self.setText(text)
+        self.setVisible(bool(text))
 
 
 def tooltip(text: str) -> str:
@@ -176,6 +197,24 @@ class EmptyState(QWidget):
         layout = row(None, middle, None, margin=24)
         layout.setStretchFactor(middle, 20)
         self.setLayout(layout)
+
+    def say(self, title: str, advice: str) -> None:
+        self.title.setText(title)
+        self.advice.setText(advice.strip())
+
+
+class TickList(QListWidget):
+    """Values to tick, each with its label."""
+
+    def __init__(self, name: str, labels: Mapping[Any, str], ticked: Container[object] = ()):
+        super().__init__()
+        self.setAccessibleName(name)
+        self._items = {value: QListWidgetItem(text, self) for value, text in labels.items()}
+        for value, item in self._items.items():
+            item.setCheckState(Qt.CheckState.Checked if value in ticked else Qt.CheckState.Unchecked)
+
+    def ticked(self) -> list[Any]:
+        return [value for value, item in self._items.items() if item.checkState() is Qt.CheckState.Checked]
 
 
 def show_as_rows(table: QTableView, name: str) -> None:

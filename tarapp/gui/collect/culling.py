@@ -4,14 +4,15 @@ from collections.abc import Callable
 from datetime import date
 from functools import partial
 
-from PySide6.QtCore import QDate, Qt
-from PySide6.QtWidgets import QCheckBox, QDateEdit, QListWidget, QListWidgetItem, QTabWidget
+from PySide6.QtCore import QDate
+from PySide6.QtWidgets import QCheckBox, QDateEdit, QTabWidget
 
 from tarapp.domain.arrays import Mask
+from tarapp.domain.counting import plural
 from tarapp.domain.errors import TarappError
 from tarapp.gui.dialogs import Dialog
 from tarapp.gui.session import Session
-from tarapp.gui.widgets import column, holder, label, row
+from tarapp.gui.widgets import TickList, column, holder, label, row
 from tarapp.matter.collect.collecting import NOBODY, Account
 from tarapp.matter.collect.culling import cull, cullable, held_only_by, of_kinds, outside_dates
 
@@ -24,14 +25,12 @@ _ADVICE = (
 class CullDialog(Dialog):
     def __init__(self, session: Session, account: Account):
         self._session = session
-        self._kinds = [kind for kind, _ in account.kinds]
-        self._names = [name for name, _ in account.custodians if name != NOBODY]
         self.before, self.after = QCheckBox("Cull what is dated before"), QCheckBox("Cull what is dated after")
         periods = account.dates.x.names
         start = QDate.fromString(f"{periods[0]}-01-01"[:10], "yyyy-MM-dd") if periods else QDate.currentDate()
         self.first, self.last = self._day(self.before, start), self._day(self.after, QDate.currentDate())
-        self.kinds = self._ticks("Types", [kind.label for kind in self._kinds])
-        self.custodians = self._ticks("Custodians", self._names)
+        self.kinds = TickList("Types", {kind: kind.label for kind, _ in account.kinds})
+        self.custodians = TickList("Custodians", {name: name for name, _ in account.custodians if name != NOBODY})
         dates = row(self.before, None, self.first), row(self.after, None, self.last)
         self.by = QTabWidget()
         for name, parts, advice in (
@@ -43,7 +42,8 @@ class CullDialog(Dialog):
         self.effect = label("", "notice", wrap=True)
         advice_label = label(_ADVICE, "secondary", wrap=True)
         super().__init__(session.window, "Cull", advice_label, self.by, self.effect, verb="Cull", action=self._cull)
-        self.by.currentChanged.connect(self._count)
+        for change in (self.by.currentChanged, self.kinds.itemChanged, self.custodians.itemChanged):
+            change.connect(self._count)
         self._count()
 
     def _day(self, box: QCheckBox, offered: QDate) -> QDateEdit:
@@ -57,20 +57,12 @@ class CullDialog(Dialog):
         box.toggled.connect(self._count)
         return day
 
-    def _ticks(self, name: str, labels: list[str]) -> QListWidget:
-        listed = QListWidget()
-        listed.setAccessibleName(name)
-        for text in labels:
-            QListWidgetItem(text, listed).setCheckState(Qt.CheckState.Unchecked)
-        listed.itemChanged.connect(self._count)
-        return listed
-
     def _choice(self) -> Callable[[], tuple[Mask, str]]:
         matter = self._session.matter
         if self.by.currentIndex() == 1:
-            return partial(of_kinds, matter, [self._kinds[at] for at in _ticked(self.kinds)])
+            return partial(of_kinds, matter, self.kinds.ticked())
         if self.by.currentIndex() == 2:
-            return partial(held_only_by, matter, [self._names[at] for at in _ticked(self.custodians)])
+            return partial(held_only_by, matter, self.custodians.ticked())
         limits = (self.before, self.first), (self.after, self.last)
         first, last = (date(*day.date().getDate()) if box.isChecked() else None for box, day in limits)
         return partial(outside_dates, matter, first, last)
@@ -85,7 +77,7 @@ class CullDialog(Dialog):
                 return 0, str(error)
             active = matter.coding.active
             leaving = int((culled & active).sum())
-            effect = f"This takes {leaving:,} out of the review, and leaves {active.sum() - leaving:,}."
+            effect = f"This takes {plural(leaving)} out of the review, and leaves {active.sum() - leaving:,}."
             return int(culled.sum()), effect
 
         def show(outcome: tuple[int, str]) -> None:
@@ -98,9 +90,5 @@ class CullDialog(Dialog):
     def _cull(self) -> None:
         session, choice = self._session, self._choice()
         session.tasks.write(
-            lambda: cull(session.matter, *choice()), lambda made: session.say(f"Culled {made.count:,}.")
+            lambda: cull(session.matter, *choice()), lambda made: session.say(f"Culled {plural(made.count)}.")
         )
-
-
-def _ticked(listed: QListWidget) -> list[int]:
-    return [at for at in range(listed.count()) if listed.item(at).checkState() is Qt.CheckState.Checked]

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QHeaderView
 from tarapp.domain.errors import explain
 from tarapp.gui.dialogs import Dialog, choose_file, form
 from tarapp.gui.session import Session
-from tarapp.gui.widgets import OneLine, Table, button, label, row
+from tarapp.gui.widgets import Note, OneLine, Table, button, label, row
 from tarapp.loadfile.fields import Field
 from tarapp.loadfile.layout import Layout, propose
 
@@ -45,7 +45,7 @@ class MappingDialog(Dialog):
         self.overlay.setChecked(shown.layout.overlay)
         self.order = QComboBox()
         self.order.addItems(list(_ORDERS))
-        self._images, self._note = OneLine(), label("", "notice", wrap=True)
+        self._images, self._note = OneLine(), Note("notice")
         images = row(self._images, button("Choose…", self._choose_images), grow=self._images)
         advice = "No column becomes a call. Columns that are kept as metadata are shown with each document."
         super().__init__(
@@ -83,8 +83,7 @@ class MappingDialog(Dialog):
             choice.wheelEvent = lambda event: event.ignore()  # type: ignore[method-assign]  # scrolling must not remap
             self._table.setCellWidget(at, 1, choice)
         self._table.horizontalHeader().setSectionResizeMode(2, QHeaderView.ResizeMode.Stretch)
-        self._note.setText(layout.note)
-        self._note.setVisible(bool(layout.note))
+        self._note.say(layout.note)
         self._use_images(layout.images)
 
     def _read_again(self, has_header: bool) -> None:
@@ -109,8 +108,7 @@ class MappingDialog(Dialog):
         self._session.tasks.fetch(self, layout.check, lambda _: self._finish(layout), self._refuse)
 
     def _refuse(self, error: Exception) -> None:
-        self.error.setText(explain(error) or str(error))
-        self.error.show()
+        self.error.say(explain(error) or str(error))
         self.yes.setEnabled(True)
 
     def _finish(self, layout: Layout | None) -> None:

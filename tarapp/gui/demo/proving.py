@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QStackedWidget
 
+from tarapp.domain.counting import plural
 from tarapp.gui.charts import ChartView
 from tarapp.gui.demo.parts import Dots, Figures, Page, Tile, evenly
 from tarapp.gui.widgets import EmptyState, card, column, holder, label, row, scrolling
@@ -69,7 +70,7 @@ class CertificatePage(Page):
 
     def show_standing(self, standing: Standing) -> None:
         proof = standing.proof
-        self._draws.show_figure(proof.tally.draws, f"{standing.read:,} documents read in all")
+        self._draws.show_figure(proof.tally.draws, f"{plural(standing.read)} read in all")
         self._hits.show_figure(proof.tally.hits, "each one lengthens the proof")
         self.bound.show_figure(percent_down(proof.bound), f"The target is {proof.goal}")
         self._chart.show_chart(standing.proven)
@@ -102,7 +103,7 @@ class TruthPage(Page):
 
     def show_standing(self, standing: Standing) -> None:
         self._pages.setCurrentIndex(standing.stage is Stage.DONE)
-        self._waiting.advice.setText(f"{standing.read:,} documents read so far.")
+        self._waiting.advice.setText(f"{plural(standing.read)} read so far.")
         if standing.stage is not Stage.DONE:
             return
         rates, spared, share = (

@@ -12,7 +12,7 @@ from tarapp.gui.lab.band import BandPage
 from tarapp.gui.session import Session
 from tarapp.gui.tasks import RunningJob
 from tarapp.gui.view import View
-from tarapp.gui.widgets import EmptyState, OneLine, button, column, holder, label, row
+from tarapp.gui.widgets import EmptyState, Note, OneLine, button, column, holder, label, row
 from tarapp.matter.coding import CALL, HELD_OUT, SEQUESTERED
 from tarapp.matter.lab import KEYWORDS_SETTING
 from tarapp.matter.lab.results import rows
@@ -49,7 +49,7 @@ class LabStep(View):
         self.stop = button("Cancel", self.cancel, "x")
         self._export = button("Export table…", self.export, "download-simple")
         self._split = OneLine("", "secondary")
-        self.notice, self.warning = label("", "notice", wrap=True), label("", "warning", wrap=True)
+        self.notice, self.warning = Note("notice"), Note("warning")
         self._empty = EmptyState("A score is not a probability", _PURPOSE)
         self.tabs = QTabWidget()
         self._pages = QStackedWidget()
@@ -127,9 +127,8 @@ class LabStep(View):
         if not self.comparison or self.comparison.split is not comparison.split:
             self._calls_seen = len(self.matter.ledger.of_kind(CALL))
         self.comparison, split = comparison, comparison.split
-        for line, shown in ((self.notice, split.representative), (self.warning, not split.representative)):
-            line.setText(split.standing)
-            line.setVisible(shown)
+        self.notice.say(split.standing * split.representative)
+        self.warning.say(split.standing * (not split.representative))
         self.accuracy.running = self._job is not None
         for page in (self.accuracy, self.calibration, self.bands):
             page.show_comparison(comparison)

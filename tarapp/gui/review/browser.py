@@ -15,7 +15,7 @@ from tarapp.gui.review.bulk import BulkCoding
 from tarapp.gui.review.document_list import DocumentList
 from tarapp.gui.session import Session
 from tarapp.gui.view import View
-from tarapp.gui.widgets import OneLine, button, column, holder, icon_button, label, row
+from tarapp.gui.widgets import Note, OneLine, button, column, holder, icon_button, label, row
 from tarapp.matter.matter import DOCUMENTS
 from tarapp.matter.review.cycle import Review
 from tarapp.matter.review.exporting import export_coding
@@ -46,8 +46,7 @@ class Browser(View):
         self.filter.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.filter.addItems([UP_NEXT, *filters(self.matter)])
         self.filter.activated.connect(self._relist)
-        self.total, self._error = label("", "small"), label("", "error", wrap=True)
-        self._error.hide()
+        self.total, self._error = label("", "small"), Note("error")
         self._slow = QTimer(self, singleShot=True, interval=250)
         self._slow.timeout.connect(lambda: self.total.setText("Sorting…"))
         self._scope = OneLine("", "strong")
@@ -186,7 +185,6 @@ class Browser(View):
 
     def _refused(self, error: Exception) -> None:
         if message := error.reason if isinstance(error, QueryError) else explain(error):
-            self._error.setText(message)
-            self._error.show()
+            self._error.say(message)
         else:
             show_error(self, error)

@@ -10,7 +10,7 @@ from tarapp.domain.counting import plural
 from tarapp.domain.errors import TarappError
 from tarapp.gui.dialogs import Dialog, form
 from tarapp.gui.session import Session
-from tarapp.gui.widgets import label
+from tarapp.gui.widgets import Note, label
 from tarapp.matter.marking import code_in_bulk, tag_names
 
 _UNCHANGED = "Leave as it is"
@@ -25,12 +25,12 @@ class BulkCoding(Dialog):
         self._tags = [(name, on) for on in (True, False) for name in tag_names(session.matter)]
         self.which, self.call, self.privilege, self.tag = (QComboBox() for _ in range(4))
         self.which.addItems(
-            [f"The {len(selected):,} selected", f"All {len(listed):,} in the list"][-len(self._choices) :]
+            [f"The {len(selected):,} selected", f"The whole list ({len(listed):,})"][-len(self._choices) :]
         )
         self.call.addItems([call.label if call else _UNCHANGED for call in _CALLS])
         self.privilege.addItems(list(_PRIVILEGE))
         self.tag.addItems([_UNCHANGED, *(f"{'Add' if on else 'Remove'} {name}" for name, on in self._tags)])
-        self._warning = label("", "warning", wrap=True)
+        self._warning = Note("warning")
         fields = form(("Documents", self.which), ("Call", self.call), ("Privilege", self.privilege), ("Tag", self.tag))
         advice = "Bulk calls train the ranking, but do not count as read in a proof of recall. Undo takes them back."
         super().__init__(
@@ -60,8 +60,7 @@ class BulkCoding(Dialog):
             f"This overturns the earlier call on {overturned:,} of them." * bool(overturned),
             f"This removes privilege from {released:,} of them." * bool(released),
         ]
-        self._warning.setText(" ".join(warnings).strip())
-        self._warning.setVisible(any(warnings))
+        self._warning.say(" ".join(warnings).strip())
         self.yes.setText(f"Code {plural(len(numbers))}")
 
     def _code(self) -> None:
@@ -72,4 +71,4 @@ class BulkCoding(Dialog):
             raise TarappError("Choose a call, a privilege decision or a tag.")
         session = self._session
         work = partial(code_in_bulk, session.matter, numbers, call, privileged, tags)
-        session.tasks.write(work, lambda _: session.say(f"Coded {len(numbers):,} in bulk. Ctrl+Z takes it back."))
+        session.tasks.write(work, lambda _: session.say(f"Coded {plural(len(numbers))} in bulk. Ctrl+Z takes it back."))

@@ -14,7 +14,7 @@ from tarapp.gui.numbered_rows import CALL_LOOKS, NumberedList, NumberedRows
 from tarapp.gui.session import Session
 from tarapp.gui.theme import theme
 from tarapp.gui.widgets import tooltip
-from tarapp.matter.matter import DOCUMENTS
+from tarapp.matter.matter import DOCUMENTS, TIME_ZONE
 from tarapp.matter.review.cycle import Review
 from tarapp.matter.review.learning import RANKING, Ranking
 
@@ -157,7 +157,7 @@ class DocumentList(NumberedList):
             self.picked.emit(int(self.numbers[index.row()]))
 
     def _changed(self, changes: set[str]) -> None:
-        if changes & {DOCUMENTS, "time-zone"}:
+        if changes & {DOCUMENTS, TIME_ZONE}:
             self._rows.known.clear()
         if changes != {RANKING}:
             self.viewport().update()

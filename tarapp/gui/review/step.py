@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QStackedWidget
 
 from tarapp.domain.calls import Call
 from tarapp.domain.documents import control_number
-from tarapp.gui.dialogs import confirm
+from tarapp.gui.dialogs import offer
 from tarapp.gui.review.browser import Browser
 from tarapp.gui.review.coding_panel import CodingPanel
 from tarapp.gui.review.desk import Desk
@@ -24,7 +24,7 @@ from tarapp.gui.session import Session
 from tarapp.gui.theme import preferences
 from tarapp.gui.view import View
 from tarapp.gui.viewer.viewer import Viewer
-from tarapp.gui.widgets import Slot, column, holder, label, splitter
+from tarapp.gui.widgets import Note, Slot, column, holder, splitter
 from tarapp.matter.coding import PRIVILEGED
 from tarapp.matter.review.learning import Learner
 from tarapp.matter.review.queues import Opened, Queue
@@ -41,8 +41,7 @@ class ReviewStep(View):
         self.viewer, self.coding, self.charts = Viewer(session), CodingPanel(session), LiveCharts(session)
         self.reasons = Reasons(session, desk, self.viewer, self.coding.reasons)
         self._searched = self._named = ""  # the reviewer's search is highlighted, or else the served document's
-        self._notice_line = label("", "notice", wrap=True)
-        self._notice_line.hide()
+        self._notice_line = Note("notice")
         self.what_next, self.kin = WhatNext(session), KinBar(session)
         self._middle = QStackedWidget()
         self._middle.addWidget(self.what_next)
@@ -176,7 +175,7 @@ class ReviewStep(View):
     def _cannot_decide(self) -> None:
         if self.desk.served and not self._asks_privilege:
             consequence = "A proof of recall may count it as a responsive document missed. To put it off, skip it."
-            confirm(
+            offer(
                 self,
                 "Record that this document cannot be decided?",
                 consequence,
@@ -242,8 +241,7 @@ class ReviewStep(View):
         elif served and isinstance(served.queue, Opened):
             following = "the next in the list" if self.desk.following else "the queue"
             notice = f"Opened out of turn. A call moves on to {following}; Q returns to the queue now."
-        self._notice_line.setText(notice)
-        self._notice_line.setVisible(bool(notice))
+        self._notice_line.say(notice)
 
     def _show_empty(self) -> None:
         self.what_next.advise()

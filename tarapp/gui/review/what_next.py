@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from tarapp.domain.counting import plural
 from tarapp.gui.session import Session
 from tarapp.gui.widgets import EmptyState, Slot, button
 from tarapp.matter.coding import PRIVILEGED
@@ -23,8 +24,7 @@ class WhatNext(EmptyState):
 
     def advise(self) -> None:
         title, advice, verb, self._step = self._advice()
-        self.title.setText(title)
-        self.advice.setText(advice)
+        self.say(title, advice)
         self.go_on.setText(verb)
         self.go_on.setVisible(bool(verb))
         matter = self._session.matter
@@ -51,6 +51,6 @@ class WhatNext(EmptyState):
         if matter.assigned_to:
             return "Your assignment is finished", "Choose Team, and then Return my work.", "", lambda: None
         if out := int((matter.coding.uncoded & matter.coding.with_others).sum()):
-            advice = f"The other {out:,} are out with reviewers. Merge their work from the Team menu."
+            advice = f"Reviewers still hold {plural(out)}. Merge their work from the Team menu."
             return "Your part is finished", advice, "", lambda: None
         return "Every document has been coded", "Check the review, and then produce.", *validate

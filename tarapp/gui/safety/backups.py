@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QRadioButton
 
 from tarapp.domain.counting import plural
-from tarapp.gui.dialogs import Dialog, choose_file, choose_folder, choose_to_save, confirm, inform
+from tarapp.gui.dialogs import Dialog, choose_file, choose_folder, choose_to_save, inform, offer
 from tarapp.gui.safety.unlocking import Refused, unlocking
 from tarapp.gui.session import Session
 from tarapp.gui.view import View
-from tarapp.gui.widgets import OneLine, Table, button, column, label, row
+from tarapp.gui.widgets import Note, OneLine, Table, button, column, label, row
 from tarapp.matter import matter as matters
 from tarapp.matter.safety.backups import BACKUPS, SUFFIX, Backup, Backups
 from tarapp.matter.safety.restoring import Restored, rebuild, restore
@@ -33,7 +33,7 @@ class BackupList(View):
         self.table = Table("Backups", ["Made", "Calls", "Holds"])
         self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
         self.table.setMinimumSize(680, 260)
-        self._folder, self._failure = OneLine("", "small"), label("", "error", wrap=True)
+        self._folder, self._failure = OneLine("", "small"), Note("error")
         self.restore = button("Restore…", self._restore_chosen, "clock-counter-clockwise")
         advice = (
             "Your work is backed up every five minutes, and when you close the matter. A backup holds calls, tags, "
@@ -50,8 +50,7 @@ class BackupList(View):
 
     def refresh(self) -> None:
         self._folder.setText(f"Kept in {self._backups.folder}")
-        self._failure.setText(f"The last backup failed. {self._backups.failure}")
-        self._failure.setVisible(bool(self._backups.failure))
+        self._failure.say(f"The last backup failed. {self._backups.failure}" * bool(self._backups.failure))
         self.session.tasks.fetch("backups", self._backups.listed, self._show)
 
     def _show(self, listed: list[Backup]) -> None:
@@ -84,7 +83,11 @@ def ask_to_restore(session: Session, path: Path) -> None:
     advice = label("Nothing is erased: the history keeps every call, and Undo reverses the second choice.", "small")
 
     def report(restored: Restored) -> None:
-        lost = f"Brought back {restored.events:,} lost actions." if restored.events else "The matter had lost nothing."
+        lost = (
+            f"Brought back {plural(restored.events, 'lost action')}."
+            if restored.events
+            else "The matter had lost nothing."
+        )
         turned = f" The coding of {plural(restored.documents)} is again as it was." if restored.documents else ""
         inform(session.window, "The backup has been restored", lost + turned)
 
@@ -112,4 +115,4 @@ def ask_to_rebuild(window: "Window", backup: Path) -> None:
         "If the matter, or a full copy of it, still opens, open that and restore there. Otherwise a new matter is made "
         "with the backup's work. Import the same sources into it, and each document finds its coding."
     )
-    confirm(window, "Rebuild a matter from this backup?", consequence, "Rebuild", choose_place)
+    offer(window, "Rebuild a matter from this backup?", consequence, "Rebuild", choose_place)

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject
 
 from tarapp.domain.counting import plural
 from tarapp.domain.errors import TarappError
-from tarapp.gui.dialogs import Dialog, choose_folder, confirm, form, inform, show_error
+from tarapp.gui.dialogs import Dialog, choose_folder, form, inform, offer, show_error
 from tarapp.gui.safety.backups import BackupList, ask_to_restore
 from tarapp.gui.safety.lock import LockScreen
 from tarapp.gui.safety.unlocking import secret_field
@@ -49,7 +49,7 @@ class SafetyMenu(QObject):
                 "An older copy may have been put in its place."
             )
             restore = partial(ask_to_restore, self._session, later.path)
-            confirm(self._window, "This matter is older than its backup", consequence, "Restore…", restore)
+            offer(self._window, "This matter is older than its backup", consequence, "Restore…", restore, "Not now")
 
     def _warn_of_failure(self, changes: set[str]) -> None:
         if BACKUPS in changes:
@@ -79,13 +79,15 @@ class SafetyMenu(QObject):
             "redacted, and nothing is encrypted."
         )
         choose = partial(choose_folder, self._window, "Export into", export)
-        confirm(self._window, "Export everything?", consequence, "Choose a folder…", choose)
+        offer(self._window, "Export everything?", consequence, "Choose a folder…", choose)
 
     def _ask_passphrase(self) -> None:
         matter, window = self._matter, self._window
         old, new, again = secret_field(), secret_field(), secret_field()
         fields = form(
-            *([("Present passphrase", old)] if matter.store.key else []), ("New passphrase", new), ("Once more", again)
+            *([("Present passphrase", old)] if matter.store.key else []),
+            ("New passphrase", new),
+            ("Passphrase again", again),
         )
         advice = (
             "The matter and its backups are encrypted with it. If it is lost, nobody can open them. "
@@ -120,4 +122,4 @@ class SafetyMenu(QObject):
             self.lock_screen = LockScreen(self._session)
             return
         consequence = "A lock protects nothing while anyone can open the matter's file."
-        confirm(self._window, "This matter has no passphrase", consequence, "Add a passphrase…", self._ask_passphrase)
+        offer(self._window, "This matter has no passphrase", consequence, "Add a passphrase…", self._ask_passphrase)

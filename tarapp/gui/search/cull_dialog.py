@@ -12,7 +12,7 @@ from tarapp.gui.widgets import OneLine, label
 from tarapp.matter.search.culls import cull_by_search, culled_by_search
 
 
-class CullDialog(Dialog):
+class CullBySearch(Dialog):
     def __init__(self, session: Session, query: str, hits: Mask):
         self._session, self._query, self._hits = session, query, hits
         self.hits = QRadioButton("Cull the hits, such as newsletters")
@@ -38,13 +38,13 @@ class CullDialog(Dialog):
         self._count = count = int((culled_by_search(matter, self._hits, keeping) & active).sum())
         spared = "could not be searched" if keeping else "is not a hit"
         self._effect.setText(
-            f"{count:,} will be culled, and {int(active.sum()) - count:,} will stay. "
+            f"{plural(count)} will be culled, and {int(active.sum()) - count:,} will stay. "
             f"A family stays whole if any of it {spared}, or is coded responsive."
         )
         self.yes.setText(f"Cull {plural(count)}")
         self.yes.setEnabled(bool(count))
 
     def _cull(self) -> None:
-        session, said = self._session, f"Culled {self._count:,}. Collect can bring them back."
+        session, said = self._session, f"Culled {plural(self._count)}. Collect can reverse the cull."
         work = partial(cull_by_search, session.matter, self._query, self._hits, self.rest.isChecked())
         session.tasks.write(work, lambda _: session.say(said))

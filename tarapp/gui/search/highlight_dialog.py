@@ -6,7 +6,7 @@ from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPlainTextEdit
 
 from tarapp.domain.errors import TarappError
-from tarapp.gui.dialogs import Dialog, form
+from tarapp.gui.dialogs import Dialog, confirm, form
 from tarapp.gui.session import Session
 from tarapp.gui.theme import theme
 from tarapp.gui.widgets import button, label
@@ -65,5 +65,8 @@ class HighlightDialog(Dialog):
             self._session.tasks.write(partial(delete_highlight_set, matter, self._edited))
 
     def _delete(self) -> None:
-        self._session.tasks.write(partial(delete_highlight_set, self._session.matter, self._edited or ""))
-        self.accept()
+        def delete() -> None:
+            self._session.tasks.write(partial(delete_highlight_set, self._session.matter, self._edited or ""))
+            self.accept()
+
+        confirm(self, f"Delete the set “{self._edited}”?", "Its list of terms is not kept.", "Delete", delete)

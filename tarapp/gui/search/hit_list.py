@@ -69,8 +69,7 @@ class _Painter(QStyledItemDelegate):
 def _draw(
     painter: QPainter, text: Snippet, area: QRect, size: str, colour: str, bold: bool = False, lines: int = 1
 ) -> None:
-    font = QFont(painter.font())
-    font.setPixelSize(theme().size(size))
+    font = theme().font(size)
     font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
     shown = QFontMetrics(font).elidedText(text.text, Qt.TextElideMode.ElideRight, round(area.width() * lines**0.85))
     layout, marked, ranges = QTextLayout(shown, font), QTextCharFormat(), []

@@ -1,27 +1,23 @@
 """Shows a document's thread, its near duplicates or documents like it, and codes a thread or group at once."""
 
 from collections.abc import Callable
-from functools import partial
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QSizePolicy
+from PySide6.QtWidgets import QSizePolicy
 
-from tarapp.domain.arrays import Numbers
-from tarapp.domain.calls import Call
 from tarapp.domain.counting import plural
-from tarapp.domain.errors import TarappError
 from tarapp.domain.jobs import Job
-from tarapp.gui.dialogs import Dialog, form
+from tarapp.gui.dialogs import Dialog
 from tarapp.gui.search.comparison import Comparison
+from tarapp.gui.search.group_coding import GroupCoding
 from tarapp.gui.search.preview import Preview
 from tarapp.gui.session import Session
 from tarapp.gui.widgets import Table, button, label, splitter
 from tarapp.matter.coding import CALL
 from tarapp.matter.review.cycle import Review
 from tarapp.matter.review.queues import Chosen
-from tarapp.matter.search.kin import Kin, Member, code_group, duplicates_of, more_like, thread_of, undecided
+from tarapp.matter.search.kin import Kin, Member, duplicates_of, more_like, thread_of
 
 _LISTED, _SIMILAR = 200, 50
-_CALLS = (Call.RESPONSIVE, Call.NOT_RESPONSIVE)
 
 
 def show_thread(session: Session, number: int) -> None:
@@ -135,47 +131,3 @@ class KinDialog(Dialog):
 
     def _ask_to_code(self) -> None:
         GroupCoding(self, self._session, self._noun, self._kin.numbers).open()
-
-
-class GroupCoding(Dialog):
-    def __init__(self, parent: Dialog, session: Session, noun: str, numbers: Numbers):
-        self._session, self._numbers = session, numbers
-        self.call = QComboBox(placeholderText="Choose a call")
-        self.call.addItems([call.label for call in _CALLS])
-        self.families = QCheckBox("Code the rest of their families too")
-        self._effect, self._warning = label("", wrap=True), label("", "warning", wrap=True)
-        advice = "These calls train the ranking, but never count as read or as part of a sample. Undo takes them back."
-        parts = form(("Call", self.call)), self.families, self._effect, self._warning, label(advice, "small", wrap=True)
-        super().__init__(parent, f"Code the whole {noun}", *parts, verb="Code", action=self._code)
-        coding = session.matter.coding
-        self.families.setVisible(
-            int(coding.catalogue.with_families(coding.catalogue.mask(numbers)).sum()) > len(numbers)
-        )
-        self.call.currentIndexChanged.connect(self._describe)
-        self.families.toggled.connect(self._describe)
-        self._describe()
-
-    def _describe(self) -> None:
-        matter, numbers = self._session.matter, self._numbers
-        count, kept = (
-            len(undecided(matter, numbers, self.families.isChecked())),
-            int((~matter.coding.unread[numbers]).sum()),
-        )
-        self._effect.setText(
-            f"{count:,} will be coded." + f" {kept:,} already coded or culled stay as they are." * bool(kept)
-        )
-        opposite = {0: matter.coding.not_responsive, 1: matter.coding.responsive}.get(self.call.currentIndex())
-        against = 0 if opposite is None else int(opposite[numbers].sum())
-        self._warning.setText(f"{against:,} of them {'is' if against == 1 else 'are'} already coded the other way.")
-        self._warning.setVisible(bool(against))
-        self.yes.setText(f"Code {plural(count)}")
-        self.yes.setEnabled(bool(count))
-
-    def _code(self) -> None:
-        if self.call.currentIndex() < 0:
-            raise TarappError("Choose a call.")
-        session, call = self._session, _CALLS[self.call.currentIndex()]
-        work = partial(code_group, session.matter, self._numbers, call, self.families.isChecked())
-        session.tasks.write(
-            work, lambda count: session.say(f"Coded {count:,} together. Undo, in Review, takes it back.")
-        )

@@ -9,7 +9,7 @@ from tarapp.domain.errors import TarappError
 from tarapp.domain.query import QueryError
 from tarapp.gui.dialogs import Dialog, ask_text, confirm
 from tarapp.gui.session import Session
-from tarapp.gui.widgets import Table, button, caption, column, icon_button, label, qt_offset, row, tooltip
+from tarapp.gui.widgets import Note, Table, button, caption, column, icon_button, label, qt_offset, row, tooltip
 from tarapp.matter.search.saved_searches import delete_search, save_search, saved_searches
 from tarapp.search.parser import MOST_CHARACTERS, parse
 from tarapp.search.readback import read_back
@@ -48,8 +48,7 @@ class QueryBar(QWidget):
         self._pause = QTimer(self, singleShot=True, interval=250)
         self._pause.timeout.connect(self._read_back)
         self.box.textEdited.connect(lambda: self._pause.start())
-        self.reading, self.error = label("", "secondary", wrap=True), label("", "error", wrap=True)
-        self.error.hide()
+        self.reading, self.error = label("", "secondary", wrap=True), Note("error")
         self._go = button("Search", self.ask, "magnifying-glass", "primary")
         self.stop = button("Cancel", self.cancelled.emit, "x")
         self.stop.hide()
@@ -77,8 +76,7 @@ class QueryBar(QWidget):
 
     def show_fault(self, error: QueryError) -> None:
         piece = error.query[error.start : error.end].strip()[:40]
-        self.error.setText(f"At character {error.start + 1}{f', “{piece}”' * bool(piece)}: {error.reason}")
-        self.error.show()
+        self.error.say(f"At character {error.start + 1}{f', “{piece}”' * bool(piece)}: {error.reason}")
         self.reading.hide()
         if error.query == self.text:
             start, end = (qt_offset(error.query, at) for at in (error.start, error.end))

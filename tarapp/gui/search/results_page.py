@@ -12,7 +12,7 @@ from tarapp.domain.jobs import Job
 from tarapp.domain.query import QueryError
 from tarapp.gui.dialogs import show_error
 from tarapp.gui.review.bulk import BulkCoding
-from tarapp.gui.search.cull_dialog import CullDialog
+from tarapp.gui.search.cull_dialog import CullBySearch
 from tarapp.gui.search.facet_panes import FacetList, HitsByDate
 from tarapp.gui.search.hit_list import HitList
 from tarapp.gui.search.kin_bar import KinBar
@@ -23,6 +23,7 @@ from tarapp.gui.view import View
 from tarapp.gui.widgets import EmptyState, OneLine, button, column, holder, row, splitter
 from tarapp.matter.coding import CALL, CULLED, PRIVILEGED, SEQUESTERED, TAG
 from tarapp.matter.matter import DOCUMENTS, TIME_ZONE
+from tarapp.matter.produce.bates import PRODUCED
 from tarapp.matter.review.cycle import QUEUE, Review
 from tarapp.matter.review.queues import Chosen
 from tarapp.matter.search.facets import Facets, facets
@@ -40,7 +41,7 @@ _ORDERS = {
 
 
 class ResultsPage(View):
-    watches = frozenset({DOCUMENTS, CALL, TAG, PRIVILEGED, CULLED, SEQUESTERED, TIME_ZONE, QUEUE, "produced"})
+    watches = frozenset({DOCUMENTS, CALL, TAG, PRIVILEGED, CULLED, SEQUESTERED, TIME_ZONE, QUEUE, PRODUCED})
     words_wanted = Signal(str)
 
     def __init__(self, session: Session):
@@ -97,7 +98,7 @@ class ResultsPage(View):
 
     def cull(self) -> None:
         if found := self._found():
-            CullDialog(self.session, found.query, found.mask).open()
+            CullBySearch(self.session, found.query, found.mask).open()
 
     def _found(self) -> Results | None:
         if self.results and len(self.results.numbers):
@@ -190,7 +191,6 @@ class ResultsPage(View):
             )
 
     def _say(self, title: str, advice: str, suggest: bool = False) -> None:
-        self.empty.title.setText(title)
-        self.empty.advice.setText(advice.strip())
+        self.empty.say(title, advice)
         self._suggest.setVisible(suggest)
         self._body.setCurrentWidget(self.empty)

@@ -3,17 +3,30 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QModelIndex, Qt, Signal
+from PySide6.QtCore import QModelIndex, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QStackedWidget
 
 from tarapp.domain.arrays import Mask
+from tarapp.domain.counting import plural
 from tarapp.domain.errors import TarappError, explain
 from tarapp.gui.dialogs import Dialog, choose_file, show_error
 from tarapp.gui.long_table import LongTable
 from tarapp.gui.session import Session
 from tarapp.gui.view import View
-from tarapp.gui.widgets import EmptyState, button, card, clear, column, holder, label, row, scrolling, splitter
+from tarapp.gui.widgets import (
+    EmptyState,
+    button,
+    card,
+    clear,
+    column,
+    holder,
+    label,
+    row,
+    scrolling,
+    selectable,
+    splitter,
+)
 from tarapp.matter.coding import CALL, CULLED, SEQUESTERED
 from tarapp.matter.matter import DOCUMENTS
 from tarapp.matter.review.cycle import Review
@@ -53,8 +66,7 @@ class TermPage(View):
         self._changed = label(
             "The matter has changed since this was counted. Count again to bring it up to date.", "warning"
         )
-        self.fault = label("", "error", wrap=True)
-        self.fault.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.fault = selectable("", "error")
         foot = row(self._hint, button("Export…", self.export, "download-simple"), grow=self._hint)
         found = column(self._changed, self._figures, self.table, self.contest, self._note, foot, grow=self.table)
         advice = "Paste the terms that you or the other side propose, and see what each finds."
@@ -139,7 +151,7 @@ class TermPage(View):
         self._note.setVisible(bool(coded))
         notes = [
             "Double-click a term to see its hits, or a unique count to list those.",
-            f"{report.culled:,} culled documents were not searched." * bool(report.culled),
+            f"The search left out {plural(report.culled, 'culled document')}." * bool(report.culled),
             f"Counted once, though repeated: {'; '.join(report.repeats)[:120]}." * bool(report.repeats),
         ]
         self._hint.setText(" ".join(filter(None, notes)))

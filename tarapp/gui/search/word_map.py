@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QFont, QPixmap
+from PySide6.QtGui import QPixmap
 
 from tarapp.domain.charts import Axis, Chart, Series, Shape, Tone
 from tarapp.gui.charts import ChartView
@@ -55,8 +55,7 @@ class WordMap(ChartView):
         while self._labels:
             self.plot.removeItem(self._labels.pop())
         for term, place in self._places.items():
-            font = QFont("Inter")
-            font.setPixelSize(theme().size("small"))
+            font = theme().font("small")
             font.setBold(term in self._seeds)
             name = pg.TextItem(term[:24], theme().colour("text"), anchor=(0, 0.5))
             name.setFont(font)

@@ -182,8 +182,7 @@ class WordsPage(View):
 
     def _say(self, title: str, advice: str) -> None:
         self.found = None
-        self.empty.title.setText(title)
-        self.empty.advice.setText(advice)
+        self.empty.say(title, advice)
         self._body.setCurrentWidget(self.empty)
 
     def _use(self, use: Callable[[list[str]], object]) -> None:

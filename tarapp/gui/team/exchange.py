@@ -10,7 +10,16 @@ from PySide6.QtWidgets import QCheckBox
 from tarapp.domain.counting import plural
 from tarapp.domain.errors import TarappError
 from tarapp.domain.jobs import Job
-from tarapp.gui.dialogs import Dialog, FolderField, choose_files, choose_folder, choose_to_save, confirm, form, inform
+from tarapp.gui.dialogs import (
+    Dialog,
+    FolderField,
+    choose_files,
+    choose_folder,
+    choose_to_save,
+    form,
+    inform,
+    offer,
+)
 from tarapp.gui.recent import recent_matters
 from tarapp.gui.safety.unlocking import Refused, secret_field, unlocking
 from tarapp.gui.session import Session
@@ -90,7 +99,7 @@ def ask_to_open_packet(window: "Window", packet: Path) -> None:
 def choose_to_return(session: Session) -> None:
     def report(returned: merging.Returned) -> None:
         left = f"You have {plural(returned.left)} still to code." if returned.left else "Your assignment is finished."
-        message = f"{returned.path.name} holds all {returned.calls:,} of your calls. {left}"
+        message = f"{returned.path.name} holds all your work so far: {plural(returned.calls, 'call')}. {left}"
         inform(session.window, "Give this file to the lead", message)
 
     def write(path: Path) -> None:
@@ -116,7 +125,7 @@ def merge_files(session: Session, paths: Sequence[Path], lines: Sequence[str] = 
         elif outcome.conflicts and not session.matter.assigned_to:
             said.append(f"\nReviewers disagree on {plural(outcome.conflicts)}, left for you to decide.")
             show = partial(show_conflicts, session)
-            confirm(session.window, "The work has been merged", "\n".join(said), "Settle the conflicts", show)
+            offer(session.window, "The work has been merged", "\n".join(said), "Settle the conflicts", show, "Later")
         else:
             inform(session.window, "The work has been merged", "\n".join(said))
             if session.matter.assigned_to:

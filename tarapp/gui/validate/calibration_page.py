@@ -5,9 +5,9 @@ from functools import partial
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from tarapp.gui.session import Session
-from tarapp.gui.validate.parts import Note, ShortTable, chart_view
+from tarapp.gui.validate.parts import ShortTable, chart_view
 from tarapp.gui.view import View
-from tarapp.gui.widgets import column, label, row, scrolling
+from tarapp.gui.widgets import Note, column, label, row, scrolling
 from tarapp.matter.validation.calibrating import Diagram, diagrams_of
 from tarapp.stats.intervals import percent
 

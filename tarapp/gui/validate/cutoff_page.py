@@ -16,10 +16,10 @@ from tarapp.gui.dialogs import Dialog, confirm, show_error
 from tarapp.gui.session import Session
 from tarapp.gui.theme import theme
 from tarapp.gui.validate.drawing import DrawDialog
-from tarapp.gui.validate.parts import Facts, Note, ShortTable, chart_view
+from tarapp.gui.validate.parts import Facts, ShortTable, chart_view
 from tarapp.gui.validate.picker import SubjectPicker
 from tarapp.gui.view import View
-from tarapp.gui.widgets import EmptyState, button, card, column, holder, label, row, scrolling
+from tarapp.gui.widgets import EmptyState, Note, button, card, column, holder, label, row, scrolling
 from tarapp.matter.review.queues import Chosen
 from tarapp.matter.validation import cutoffs, sections
 from tarapp.matter.validation.population import count, population_of

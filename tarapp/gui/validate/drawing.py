@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPlainTextEdit, Q
 from tarapp.domain.jobs import Job
 from tarapp.gui.dialogs import Dialog, form
 from tarapp.gui.session import Session
-from tarapp.gui.validate.parts import LevelBox, Note, ShortTable, selectable
+from tarapp.gui.validate.parts import LevelBox, ShortTable
 from tarapp.gui.validate.picker import SubjectPicker
-from tarapp.gui.widgets import label
+from tarapp.gui.widgets import Note, label, selectable
 from tarapp.matter.review.queues import Queue
 from tarapp.matter.validation import certificate, designs, planning, sampling
 from tarapp.matter.validation.frozen import seed_entry
@@ -61,6 +61,7 @@ class DrawDialog(Dialog):
             form(*fields, ("Random seed", self.seeding)),
             verb="Draw",
             action=self._draw,
+            irreversible=True,
         )
         self.setMinimumWidth(680)
         self.plan.cellClicked.connect(lambda at, _: self.count.setValue(self._sizes[at]))

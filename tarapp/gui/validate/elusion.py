@@ -4,9 +4,9 @@ from functools import partial
 
 from tarapp.gui.session import Session
 from tarapp.gui.validate.drawing import DrawDialog, ask_goal, ask_sample_seed, code_sample
-from tarapp.gui.validate.parts import Meter, Note
+from tarapp.gui.validate.parts import Meter
 from tarapp.gui.view import View
-from tarapp.gui.widgets import button, card, column, label, row
+from tarapp.gui.widgets import Note, button, card, column, label, row
 from tarapp.matter.review.cycle import Review
 from tarapp.matter.validation.proof import goal_of
 from tarapp.matter.validation.samples import Purpose, Sample

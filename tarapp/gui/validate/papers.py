@@ -4,6 +4,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QComboBox, QLineEdit
 
+from tarapp.domain.counting import plural
 from tarapp.gui.dialogs import Dialog, choose_file, choose_to_save, form, inform
 from tarapp.gui.session import Session
 from tarapp.gui.validate.parts import LevelBox
@@ -60,7 +61,8 @@ def write_report(session: Session) -> None:
 def check_audit(session: Session) -> None:
     def show(finding: Finding) -> None:
         claims = "\n".join(f"{name.capitalize()}: {claim}" for name, claim in finding.claims.items())
-        sound = f"{finding.draws:,} draws were repeated.\n\n{claims}\n\nCompare this with the report's ledger hash:\n"
+        repeated = f"The check repeated {plural(finding.draws, 'draw')}."
+        sound = f"{repeated}\n\n{claims}\n\nCompare this with the report's ledger hash:\n"
         message = "\n".join(finding.faults[:10]) or sound + finding.ledger_hash
         inform(session.window, "Every draw and figure is confirmed" if finding.ok else "The audit file fails", message)
 

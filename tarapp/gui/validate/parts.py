@@ -9,7 +9,7 @@ from shiboken6 import delete
 
 from tarapp.gui.charts import ChartView
 from tarapp.gui.session import Session
-from tarapp.gui.widgets import Table, label
+from tarapp.gui.widgets import Table, label, selectable
 from tarapp.output.report import shown
 
 _STEPS = 1000
@@ -21,19 +21,6 @@ _MEANINGS = {
     "Elusion": "Of the documents left behind, the share that is responsive",
     "First and blind calls": "Kappa is 1 for full agreement, and 0 for what chance would give",
 }
-
-
-class Note(QLabel):
-    """Takes no room while it has nothing to say."""
-
-    def __init__(self, role: str = "secondary"):
-        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
-        self.setProperty("role", role)
-        self.hide()
-
-    def say(self, text: str) -> None:
-        self.setText(text)
-        self.setVisible(bool(text))
 
 
 class Meter(QProgressBar):
@@ -78,12 +65,6 @@ def chart_view(session: Session, least_height: int) -> ChartView:
     view.plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
     view.setMinimumHeight(least_height)
     return view
-
-
-def selectable(text: str = "", role: str = "") -> QLabel:
-    made = label(text, role, wrap=True)
-    made.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-    return made
 
 
 class LevelBox(QDoubleSpinBox):

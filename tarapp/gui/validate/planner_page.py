@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QComboBox, QDoubleSpinBox
 from tarapp.gui.dialogs import form
 from tarapp.gui.session import Session
 from tarapp.gui.validate.drawing import PLAN_COLUMNS, DrawDialog, plan_rows
-from tarapp.gui.validate.parts import Facts, Note, ShortTable
+from tarapp.gui.validate.parts import Facts, ShortTable
 from tarapp.gui.view import View
-from tarapp.gui.widgets import button, card, column, label, row, scrolling
+from tarapp.gui.widgets import Note, button, card, column, label, row, scrolling
 from tarapp.matter.validation import planning
 from tarapp.matter.validation.samples import Purpose
 from tarapp.stats.costs import Prices

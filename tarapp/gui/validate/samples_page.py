@@ -11,9 +11,9 @@ from tarapp.domain.counting import plural
 from tarapp.gui.dialogs import Dialog, choose_file, confirm, form
 from tarapp.gui.session import Session
 from tarapp.gui.validate.drawing import DrawDialog, ask_sample_seed, code_sample
-from tarapp.gui.validate.parts import Facts, Meter, Note, ShortTable, chart_view
+from tarapp.gui.validate.parts import Facts, Meter, ShortTable, chart_view
 from tarapp.gui.view import View
-from tarapp.gui.widgets import EmptyState, button, card, column, holder, label, row, scrolling
+from tarapp.gui.widgets import EmptyState, Note, button, card, column, holder, label, row, scrolling
 from tarapp.matter.matter import Matter
 from tarapp.matter.review.cycle import Review
 from tarapp.matter.review.queues import Queue
@@ -127,7 +127,7 @@ class SamplesPage(View):
         name = self._attempt.result.sample.name
 
         def load(path: Path) -> None:
-            consequence = "The ledger will record your statement that a reviewer read each of these documents."
+            consequence = "The matter will record your statement that a reviewer read each of these documents."
             save = partial(self.session.tasks.write, partial(sampling.answer_from_file, self.matter, name, path))
             confirm(self, f"Take calls from {path.name}?", consequence, "Each was read", save)
 
@@ -146,7 +146,8 @@ class SamplesPage(View):
             self.session.tasks.write(partial(sampling.abandon_sample, self.matter, sample.name, reason.text()), leave)
 
         said = label("It cannot be taken up again. The report will disclose it, with your reason.", wrap=True)
-        Dialog(self, f"Abandon {sample.name}?", said, form(("Reason", reason)), verb="Abandon", action=abandon).open()
+        question, fields = f"Abandon {sample.name}?", form(("Reason", reason))
+        Dialog(self, question, said, fields, verb="Abandon", action=abandon, irreversible=True).open()
 
     def _list_hits(self) -> None:
         sample = self._attempt.result.sample

@@ -76,10 +76,12 @@ class ValidateStep(View):
         self._body.setVisible(not assigned and not empty)
         self._empty.setVisible(assigned or empty)
         self._collect.setVisible(not assigned)
-        self._empty.title.setText("The lead validates the review" if assigned else "Nothing to validate yet")
-        returned = "This copy holds only your assignment. Return your work, and it will count in the lead's matter."
-        self._empty.advice.setText(returned if assigned else "Add documents, then prove here how few you missed.")
-        if not assigned and not empty and not self._pages:
+        if assigned:
+            returned = "This copy holds only your assignment. Return your work, and it will count in the lead's matter."
+            self._empty.say("The lead validates the review", returned)
+        elif empty:
+            self._empty.say("Nothing to validate yet", "Add documents, then prove here how few you missed.")
+        elif not self._pages:
             self.page("Certificate")
 
     def _go(self, name: str) -> None:

@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QHeaderView
 
+from tarapp.domain.counting import plural
 from tarapp.domain.documents import control_number
-from tarapp.gui.viewer.heading import kind_name
 from tarapp.gui.widgets import Table
 from tarapp.matter.matter import Matter
 from tarapp.matter.review.reading import Reading
@@ -23,7 +23,7 @@ class Details(Table):
         facts = {
             "Control number": document.id,
             "Produced as": "" if blind else "; ".join(reading.bates),
-            "Type": kind_name(document.kind),
+            "Type": document.kind.label,
             "File name": document.file_name,
             "Subject": header.subject,
             "From": header.sender,
@@ -36,8 +36,8 @@ class Details(Table):
             "Found at": document.source_path,
             "Source ID": document.source_id,
             "Attached to": document.parent and control_number(document.parent),
-            "Size": document.size and f"{document.size:,} bytes",
-            "Problem": document.problem and f"{document.problem}: {document.detail}",
+            "Size": document.size and plural(document.size, "byte"),
+            "Problem": document.problem and f"{document.problem.label}: {document.detail}",
             "Easily missed": ", ".join(document.hidden),
             "OCR confidence": f"{reading.ocr_confidence:.0%}" if reading.ocr_confidence else "",
             "Message ID": header.message_id,

@@ -8,15 +8,11 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from tarapp.domain.items import Kind
 from tarapp.gui.numbered_rows import CALL_LOOKS
 from tarapp.gui.theme import theme
-from tarapp.gui.widgets import OneLine, button, clear, column, label, row, scrolling, tooltip
+from tarapp.gui.widgets import Note, OneLine, button, clear, column, label, row, scrolling, tooltip
 from tarapp.matter.matter import Matter
 from tarapp.matter.review.reading import Reading
 
 _FIELDS = ("From", "To", "Cc", "Bcc")
-
-
-def kind_name(kind: Kind) -> str:
-    return "PDF" if kind is Kind.PDF else kind.capitalize()
 
 
 class Heading(QWidget):
@@ -34,7 +30,7 @@ class Heading(QWidget):
         for at, (name, value) in enumerate(self._fields.values()):
             grid.addWidget(name, at, 0)
             grid.addWidget(value, at, 1)
-        self.warning = label("", "warning", wrap=True)
+        self.warning = Note("warning")
         self.warning.setStyleSheet("padding: 3px 8px")
         self._members = row(spacing=4)
         self._family = scrolling(self._members)
@@ -52,7 +48,7 @@ class Heading(QWidget):
             document.id,
             *(() if blind else reading.bates),
             f"{date:%a} {date.day} {date:%b %Y, %H:%M %Z}" if date else "",
-            kind_name(document.kind),
+            document.kind.label,
             "; ".join(document.custodians),
             document.source_id,
         ]
@@ -62,13 +58,9 @@ class Heading(QWidget):
             field.setText(value)
             name.setVisible(bool(value))
             field.setVisible(bool(value))
-        problem = (
-            document.problem
-            and f"{document.problem.replace('-', ' ').capitalize().replace('ocr', 'OCR')}. {document.detail}"
-        )
+        problem = document.problem and f"{document.problem.label}. {document.detail}"
         hidden = f"Also holds {', '.join(document.hidden)}. See the Text tab." if document.hidden else ""
-        self.warning.setText("\n".join(filter(None, [problem, hidden])))
-        self.warning.setVisible(bool(problem or hidden))
+        self.warning.say("\n".join(filter(None, [problem, hidden])))
         self._show_family(reading, blind)
 
     def _show_family(self, reading: Reading, blind: bool) -> None:
