@@ -10,7 +10,7 @@ from tarapp.cli import commands
 from tarapp.domain.errors import explain
 
 _STEPS = {
-    "Collect": "import collection unlock ocr deficiencies cull",
+    "Collect": "import collection unlock ocr deficiencies cull time-zone",
     "Search": "documents search saved-searches highlights terms related similar",
     "Review": "request next code export",
     "Validate": "certificate sample cutoff calibration plan protocol report stats",

@@ -32,7 +32,7 @@ class _Scale(pg.AxisItem):  # type: ignore[misc]
     def tickValues(self, low: float, high: float, size: float) -> Any:
         if names := self.axis.names:  # as many as there is room for
             widths = [QFontMetrics(self.style["tickFont"]).horizontalAdvance(name) for name in names]
-            room = max((left + right) / 2 + 2 for left, right in pairwise([0, *widths]))
+            room = max((left + right) / 2 + 8 for left, right in pairwise([0, *widths]))
             every = 1 if room * len(names) <= size else ceil(1.3 * room * len(names) / max(size, 1))
             return [(1, list(range(every // 2, len(names), every)))]
         if self.axis.log:
@@ -95,6 +95,7 @@ class ChartView(QFrame):
         columns, rows = self.chart.table()
         axes = None, self.chart.x, self.chart.y, self.chart.y, self.chart.y, None
         used = [at for at in range(len(columns)) if any(values[at] != "" for values in rows)]
+        used = [at for at in used if columns[at] not in columns[:at] and (at or len(self.chart.series) > 1)]
         shown = [[_figure(values[at], axes[at]) for at in used] for values in rows]
         table = Table(self.chart.title, [columns[at] for at in used], shown)
         table.setMinimumSize(620, 320)

@@ -12,9 +12,10 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QFormLayout, QLayout, QLineE
 from tarapp.domain.errors import TarappError, explain
 from tarapp.gui.recent import recent_matters
 from tarapp.gui.theme import theme
-from tarapp.gui.widgets import Item, Note, Slot, button, column, label, row, selectable
+from tarapp.gui.widgets import Item, Note, Slot, button, column, label, row, scrolling, selectable
 
 _log = logging.getLogger(__name__)
+_TALLEST_MESSAGE = 440  # a longer one scrolls, so that its button stays on a small screen
 _ARROWS = {"backButton": "arrow-left", "forwardButton": "arrow-right", "toParentButton": "arrow-up"}
 
 
@@ -100,7 +101,13 @@ class FolderField(QLineEdit):
 
 
 def inform(parent: QWidget, title: str, message: str) -> None:
-    Dialog(parent, title, selectable(message)).open()
+    text: QWidget = selectable(message)
+    if text.heightForWidth(440) > _TALLEST_MESSAGE:
+        text = scrolling(column(text, None))
+        text.setMinimumSize(640, _TALLEST_MESSAGE)
+        text.setAccessibleName(title)
+        text.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    Dialog(parent, title, text).open()
 
 
 def confirm(parent: QWidget, question: str, consequence: str, verb: str, action: Slot) -> None:

@@ -18,10 +18,8 @@ _FIRST = (
 )
 
 
-def show_help(window: QWidget, page: str = "") -> None:
+def show_help(window: QWidget) -> None:
     manual = window.findChild(Manual) or Manual(window)
-    if page:
-        manual.turn_to(page)
     manual.show()
     manual.raise_()
 

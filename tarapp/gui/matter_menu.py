@@ -11,10 +11,10 @@ from tarapp.domain.counting import plural
 from tarapp.gui.dialogs import Dialog, ask_text, choose_file, form, inform
 from tarapp.gui.session import Session
 from tarapp.gui.widgets import button, caption, label
-from tarapp.matter.matter import TIME_ZONE
 from tarapp.matter.review.call_files import CallFile, apply_calls, read_calls
 from tarapp.matter.review.exporting import export_coding
 from tarapp.matter.safety.verifying import Verdict, verify
+from tarapp.matter.time_zone import set_time_zone
 
 
 class MatterMenu(QObject):
@@ -47,7 +47,9 @@ class MatterMenu(QObject):
         advice = label("Every date is shown, searched and produced in this zone.", "secondary", wrap=True)
 
         def save() -> None:
-            self._session.tasks.write(partial(self._matter.ledger.replace, TIME_ZONE, {"zone": zones.currentText()}))
+            zone = zones.currentText()
+            said = f"Dates are now given in {zone} time."
+            self._session.tasks.write(partial(set_time_zone, self._matter, zone), lambda _: self._session.say(said))
 
         Dialog(self._window, "The matter's time zone", advice, form(("Zone", zones)), verb="Save", action=save).open()
 
@@ -57,9 +59,10 @@ class MatterMenu(QObject):
 
     def _choose_calls(self) -> None:
         def read(path: Path) -> None:
+            self._session.say(f"Reading {path.name}…")
             self._session.tasks.fetch(self, partial(read_calls, self._matter, path), self._confirm_calls)
 
-        choose_file(self._window, "Import calls", "Tables (*.csv *.tsv *.txt);;All files (*)", read)
+        choose_file(self._window, "Import calls", "Tables (*.csv *.tsv *.xlsx *.txt);;All files (*)", read)
 
     def _confirm_calls(self, calls: CallFile) -> None:
         attested = QCheckBox("I attest that a reviewer read each of these documents")

@@ -51,6 +51,8 @@ class Window(QMainWindow):
         add("File", "New matter…", "Ctrl+N", self.new_matter)
         add("File", "Open a matter…", "Ctrl+O", self.choose_matter)
         add("File", "Quit", "Ctrl+Q", self.close, last=True)
+        add("Validate", "Check a sample's figures…", "Ctrl+Shift+V, F", self._check_figures, last=True)
+        add("Validate", "Check an audit file…", "Ctrl+Shift+V, K", self._check_audit, last=True)
         add("View", "Switch between light and dark", "Ctrl+Shift+L", self._switch_theme, last=True)
         add("Help", "Manual", "F1", self._show_manual)
         add("Help", "Try the demo", "Ctrl+F1", self.start_demo)
@@ -162,6 +164,16 @@ class Window(QMainWindow):
         from tarapp.gui.help import show_help
 
         show_help(self)
+
+    def _check_figures(self) -> None:
+        from tarapp.gui.validate.checking import Calculator
+
+        Calculator(self).open()
+
+    def _check_audit(self) -> None:
+        from tarapp.gui.validate.checking import check_audit
+
+        check_audit(self, self.tasks)
 
     def _show_job(self, job: RunningJob) -> None:
         self.statusBar().insertPermanentWidget(0, JobBar(job))

@@ -25,7 +25,7 @@ STEPS = {
     "Produce": "package",
 }
 # Features without a step of their own. Each has an `install(session)`.
-FEATURES = ("tarapp.gui.team.menu", "tarapp.gui.safety.menu", "tarapp.gui.demo.menu", "tarapp.gui.ocr")
+FEATURES = ("tarapp.gui.team.menu", "tarapp.gui.safety.menu", "tarapp.gui.demo.menu", "tarapp.gui.collect.scans")
 
 
 def _module_of(step: str) -> ModuleType:
@@ -36,7 +36,7 @@ def load_code() -> None:
     """Run off the window's thread before a matter is shown, it spares the window the wait."""
     for step in STEPS:
         _module_of(step)
-    for name in (*FEATURES, "tarapp.ingest.formatting"):
+    for name in (*FEATURES, "tarapp.ingest.formatting", "tarapp.gui.validate.checking"):
         import_module(name)
     parse("a AND date:2001")  # which builds the grammar
 

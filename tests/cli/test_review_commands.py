@@ -111,6 +111,13 @@ def test_a_matter_named_without_its_suffix_gets_it(cli, write_mail, tmp_path):
     assert cli("documents", tmp_path / "smith") == cli("documents", tmp_path / "smith.tarproj") != []
 
 
+def test_the_time_zone_governs_dates(cli, path):
+    assert cli("time-zone", path) == {"time_zone": "UTC"}
+    assert "is not a time zone" in cli("time-zone", path, "Mars/Olympus", fails=True)
+    assert cli("time-zone", path, "asia/tokyo") == {"time_zone": "Asia/Tokyo"}
+    assert cli("documents", path)[0]["date"].endswith("+09:00")
+
+
 def test_a_missing_matter_is_named_and_not_made(cli, tmp_path):
     assert "There is no matter at" in cli("documents", tmp_path / "none.tarproj", fails=True)
     assert not list(tmp_path.iterdir())

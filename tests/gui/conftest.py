@@ -48,6 +48,14 @@ class Driver:
             self.qtbot.keySequence(self.window.focusWidget() or self.window, key)
             self.settle()
 
+    def press_in_dialog(self, *keys):
+        dialog = self.dialog()
+        dialog.activateWindow()
+        self.qtbot.waitUntil(dialog.isActiveWindow)
+        for key in keys:
+            self.qtbot.keySequence(dialog.focusWidget(), key)
+        self.settle()
+
     def choose(self, text):
         """Use the menu entry that begins with this text."""
         next(action for action in self.window.menus.actions() if action.text().startswith(text)).trigger()

@@ -40,6 +40,7 @@ def add_load_file(session: Session, overlay: bool, path: Path) -> None:
         session.matter.require_whole("Importing")
         return preview(replace(propose(path.resolve()), overlay=overlay))
 
+    session.say(f"Reading {path.name}…")
     session.tasks.fetch(add_sources, look, lambda found: MappingDialog(session, found, start, optional=False).open())
 
 

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QLayout, QTabWidget, QWidget
 from tarapp.gui.collect.adding import password_box, run_import
 from tarapp.gui.collect.culling import CullDialog
 from tarapp.gui.collect.lists import ItemTable
+from tarapp.gui.collect.scans import ask_about_scans
 from tarapp.gui.dialogs import Dialog, ask_text, form
 from tarapp.gui.long_table import LongTable
-from tarapp.gui.ocr import ask_about_scans
 from tarapp.gui.session import Session
 from tarapp.gui.widgets import button, clear, column, holder, label, row
 from tarapp.loadfile.deficiencies import DEFICIENCY_COLUMNS

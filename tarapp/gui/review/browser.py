@@ -100,6 +100,8 @@ class Browser(View):
     def code_in_bulk(self) -> None:
         if len(self.list.numbers):
             BulkCoding(self.session, self.list.numbers, self.list.selected()).open()
+        else:
+            self.session.say("The list is empty.")
 
     def export(self) -> None:
         job = partial(export_coding, self.matter, only=self.list.numbers)

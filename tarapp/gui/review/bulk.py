@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QComboBox
+from PySide6.QtWidgets import QComboBox, QLineEdit
 
 from tarapp.domain.arrays import Numbers
 from tarapp.domain.calls import Call
@@ -10,10 +10,10 @@ from tarapp.domain.counting import plural
 from tarapp.domain.errors import TarappError
 from tarapp.gui.dialogs import Dialog, form
 from tarapp.gui.session import Session
-from tarapp.gui.widgets import Note, label
-from tarapp.matter.marking import code_in_bulk, tag_names
+from tarapp.gui.widgets import Note, label, row
+from tarapp.matter.marking import code_in_bulk, tag_name, tag_names
 
-_UNCHANGED = "Leave as it is"
+_UNCHANGED, _NEW_TAG = "Leave as it is", "A new tag"
 _CALLS = (None, Call.RESPONSIVE, Call.NOT_RESPONSIVE)
 _PRIVILEGE = {_UNCHANGED: None, "Privileged": True, "Not privileged": False}
 
@@ -30,8 +30,19 @@ class BulkCoding(Dialog):
         self.call.addItems([call.label if call else _UNCHANGED for call in _CALLS])
         self.privilege.addItems(list(_PRIVILEGE))
         self.tag.addItems([_UNCHANGED, *(f"{'Add' if on else 'Remove'} {name}" for name, on in self._tags)])
+        self.tag.addItem(_NEW_TAG)
+        self.new_tag = QLineEdit(placeholderText="Its name")
+        self.new_tag.setAccessibleName("Name of the new tag")
+        self.new_tag.hide()
+        self.tag.setAccessibleName("Tag")
+        self.tag.currentTextChanged.connect(lambda text: self.new_tag.setVisible(text == _NEW_TAG))
         self._warning = Note("warning")
-        fields = form(("Documents", self.which), ("Call", self.call), ("Privilege", self.privilege), ("Tag", self.tag))
+        fields = form(
+            ("Documents", self.which),
+            ("Call", self.call),
+            ("Privilege", self.privilege),
+            ("Tag", row(self.tag, self.new_tag)),
+        )
         advice = "Bulk calls train the ranking, but do not count as read in a proof of recall. Undo takes them back."
         super().__init__(
             session.window,
@@ -66,7 +77,10 @@ class BulkCoding(Dialog):
     def _code(self) -> None:
         numbers, call = self._choices[self.which.currentIndex()], _CALLS[self.call.currentIndex()]
         privileged = _PRIVILEGE[self.privilege.currentText()]
-        tags = [self._tags[self.tag.currentIndex() - 1]] if self.tag.currentIndex() else []
+        if self.tag.currentText() == _NEW_TAG:
+            tags = [(tag_name(self._session.matter, self.new_tag.text()), True)]
+        else:
+            tags = [self._tags[self.tag.currentIndex() - 1]] if self.tag.currentIndex() else []
         if call is None and privileged is None and not tags:
             raise TarappError("Choose a call, a privilege decision or a tag.")
         session = self._session

@@ -39,6 +39,8 @@ class CodingPanel(QWidget):
         self._marked_here: set[str] = set()
         self._tags: dict[str, QPushButton] = {}
         self.state, self.reasons = label("", "small", wrap=True), label("", "small", wrap=True)
+        self.state.setMinimumHeight(2 * self.fontMetrics().height())  # so that the buttons never move under the mouse
+        self.state.setAlignment(Qt.AlignmentFlag.AlignBottom)
         self.yes = _keyed("Responsive", "R", partial(self.called.emit, Call.RESPONSIVE), "check-bold", "responsive")
         self.no = _keyed(
             "Not responsive", "N", partial(self.called.emit, Call.NOT_RESPONSIVE), "x-bold", "not_responsive"

@@ -4,6 +4,7 @@ from functools import partial
 
 from tarapp.domain.counting import plural
 from tarapp.gui.session import Session
+from tarapp.gui.team.exchange import choose_to_merge, choose_to_return
 from tarapp.gui.widgets import EmptyState, Slot, button
 from tarapp.matter.coding import PRIVILEGED
 from tarapp.matter.collect.collecting import is_importing
@@ -49,8 +50,13 @@ class WhatNext(EmptyState):
                 verb = f"Go on: {queue.title.lower()} ({left:,})"
                 return "This queue is finished", finished.when_empty, verb, partial(session.review, queue)
         if matter.assigned_to:
-            return "Your assignment is finished", "Choose Team, and then Return my work.", "", lambda: None
+            give_back = "Return my work…", partial(choose_to_return, session)
+            return (
+                "Your assignment is finished",
+                "Save your work as a small file, and give that to the lead.",
+                *give_back,
+            )
         if out := int((matter.coding.uncoded & matter.coding.with_others).sum()):
-            advice = f"Reviewers still hold {plural(out)}. Merge their work from the Team menu."
-            return "Your part is finished", advice, "", lambda: None
+            advice = f"Reviewers still hold {plural(out)}. Merge their work when it comes back."
+            return "Your part is finished", advice, "Merge returned work…", partial(choose_to_merge, session)
         return "Every document has been coded", "Check the review, and then produce.", *validate

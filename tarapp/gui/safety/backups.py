@@ -43,7 +43,7 @@ class BackupList(View):
             self.restore,
             button("Restore from a file…", self._restore_other),
             None,
-            button("Back up now", partial(session.tasks.fetch, self._backups, self._backups.make, lambda _: None)),
+            button("Back up now", self._back_up),
             button("Keep them elsewhere…", partial(choose_folder, self, "Keep backups in", self._move)),
         )
         self.setLayout(column(label(advice, "secondary", wrap=True), self.table, self._folder, self._failure, buttons))
@@ -65,6 +65,11 @@ class BackupList(View):
         )
         self.table.selectRow(0)
         self.restore.setEnabled(bool(listed))
+
+    def _back_up(self) -> None:
+        self.session.tasks.fetch(
+            self._backups, self._backups.make, lambda _: self.session.say("The work is backed up.")
+        )
 
     def _restore_chosen(self) -> None:
         ask_to_restore(self.session, self._listed[max(self.table.currentRow(), 0)].path)

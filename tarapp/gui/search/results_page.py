@@ -56,7 +56,10 @@ class ResultsPage(View):
         self.order.setAccessibleName("Order of the hits")
         self.order.addItems(list(_ORDERS))
         self._suggest = button("Find related words", lambda: self.words_wanted.emit(self.bar.text), "lightbulb")
-        self.empty = EmptyState("", "", button("How to write a search", self.bar.show_syntax), self._suggest)
+        self._collect = button("Add documents", partial(session.go, "Collect"), role="primary")
+        self.empty = EmptyState(
+            "", "", self._collect, button("How to write a search", self.bar.show_syntax), self._suggest
+        )
         self._body = QStackedWidget()
         self._body.addWidget(self.empty)
         self._body.addWidget(holder(self._lay_out()))
@@ -182,15 +185,17 @@ class ResultsPage(View):
         self.timeline.show_facets(counted)
 
     def _invite(self) -> None:
-        if count := int(self.matter.coding.visible.sum()):
+        coding = self.matter.coding
+        if count := int(coding.visible.sum()):
             advice = "Type words, a phrase, or a search as you would in dtSearch or Westlaw, and press Enter."
+            if culled := int((coding.visible & coding.culled).sum()):
+                advice += f" The count includes {culled:,} culled."
             self._say(f"Search {plural(count)}", advice)
         else:
-            self._say(
-                "No documents yet", "Add your client's mailboxes and files in Collect, and then search them here."
-            )
+            self._say("No documents yet", "Add your client's mailboxes and files, and then search them here.")
 
     def _say(self, title: str, advice: str, suggest: bool = False) -> None:
         self.empty.say(title, advice)
         self._suggest.setVisible(suggest)
+        self._collect.setVisible(not self.matter.catalogue.present.any())
         self._body.setCurrentWidget(self.empty)

@@ -21,7 +21,8 @@ class AssignDocuments(Dialog):
     def __init__(self, session: Session):
         session.matter.require_whole("Assigning")
         self._session = session
-        self.names = QPlainTextEdit("\n".join(session.matter.coding.names(ASSIGNED)), tabChangesFocus=True)
+        self.names = QPlainTextEdit(tabChangesFocus=True)
+        self.names.insertPlainText("".join(f"{name}\n" for name in session.matter.coding.names(ASSIGNED)))
         self.names.setPlaceholderText("One name on each line")
         self.names.setFixedHeight(96)
         self.count = QSpinBox(minimum=1, maximum=1_000_000, value=500, singleStep=100)

@@ -4,6 +4,7 @@ from functools import partial
 from itertools import islice
 
 from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QHeaderView
 
 from tarapp.domain.documents import Document
 from tarapp.gui.dialogs import Dialog
@@ -11,6 +12,7 @@ from tarapp.gui.session import Session
 from tarapp.gui.view import View
 from tarapp.gui.widgets import Table, button, clear, column, label, row
 from tarapp.matter.coding import NOTE
+from tarapp.matter.marking import describe
 from tarapp.matter.team.conflicts import Conflict, conflicts, in_conflict, keep_both_notes, uphold
 from tarapp.matter.team.queues import Conflicts
 
@@ -32,9 +34,10 @@ class ConflictList(View):
         super().__init__(session)
         self._conflicts: list[Conflict] = []
         self._summary = label("", "secondary", wrap=True)
-        self.table = Table("Conflicts", ["Document", "Subject or name", "How it was coded"])
+        self.table = Table("Conflicts", ["Document", "How it was coded", "Subject or name"])
         self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
-        self.table.setMinimumSize(820, 280)
+        self.table.setMinimumSize(1000, 320)
+        self.table.horizontalHeader().setSectionResizeMode(2, QHeaderView.ResizeMode.Stretch)
         self.table.itemSelectionChanged.connect(self._offer_choices)
         self.table.itemActivated.connect(self._open)
         self.read = button("Read and decide each call", self._read, "book-open")
@@ -52,7 +55,7 @@ class ConflictList(View):
     def _show(self, found: list[Conflict], documents: list[Document], total: int) -> None:
         at, self._conflicts = self.table.currentRow(), found
         self.table.fill(
-            (document.id, document.title, conflict) for document, conflict in zip(documents, found, strict=True)
+            (document.id, conflict, document.title) for document, conflict in zip(documents, found, strict=True)
         )
         self.table.selectRow(min(max(at, 0), len(found) - 1))
         self._offer_choices()
@@ -74,7 +77,8 @@ class ConflictList(View):
             self.choices.addWidget(button("Open", self._open))
             for mark in conflict.marks:
                 settle = partial(write, partial(uphold, self.matter, conflict, mark))
-                self.choices.addWidget(button(f"Uphold {mark.reviewer[:24]}", settle))
+                # A blind check can set a reviewer against their own earlier call.
+                self.choices.addWidget(button(f"Uphold {mark.reviewer[:20]}: {describe(mark)[:20]}", settle))
             if conflict.kind == NOTE:
                 self.choices.addWidget(
                     button("Keep both", partial(write, partial(keep_both_notes, self.matter, conflict)))

@@ -43,4 +43,6 @@ class Overview(View):
         self._reading.setText(_READING if rows else "Nobody has coded yet. Assign documents to share the review.")
 
     def _export(self, path: Path) -> None:
-        self.session.tasks.write(partial(write_csv, path, COLUMNS, self._rows))
+        self.session.tasks.write(
+            partial(write_csv, path, COLUMNS, self._rows), lambda _: self.session.say(f"Saved {path}.")
+        )

@@ -59,6 +59,22 @@ def _standing(matter: Matter) -> _Standing:
     return _Standing(proof, facts, proof_chart(matter), "" if proof.certified else notice, warning)
 
 
+def ask_to_widen(session: Session) -> None:
+    consequence = (
+        "Every Not responsive call is withdrawn, and those documents return to the queue. Earlier draws give no "
+        "credit until they are coded again. Undo does not reverse this."
+    )
+    withdraw = partial(_answer_scope, session, True)
+    confirm(session.window, "Does the request now ask for more?", consequence, "Withdraw those calls", withdraw)
+
+
+def _answer_scope(session: Session, widened: bool) -> None:
+    def say(count: int) -> None:
+        session.say(f"Returned {plural(count)} to the queue." if widened else "Your answer is recorded.")
+
+    session.tasks.write(partial(certificate.answer_scope, session.matter, widened), say)
+
+
 class CertificatePage(View):
     def __init__(self, session: Session, write_report: Slot):
         super().__init__(session)
@@ -72,8 +88,8 @@ class CertificatePage(View):
         self.start = button("Set a target and start…", partial(ask_goal, session), role="primary")
         self.review = button("Keep reviewing", lambda: session.review(Queue(self.matter)), role="primary")
         self.report = button("Write the report…", write_report, role="primary")
-        self.same = button("It asks for nothing more", partial(self._answer, False))
-        self.wider = button("The request has widened…", self.widen, role="link")
+        self.same = button("It asks for nothing more", partial(_answer_scope, session, False))
+        self.wider = button("The request has widened…", partial(ask_to_widen, session), role="link")
         self.pause = button("Pause draws", self._pause, role="link")
         self.seed = button("Use a seed from outside…", self._seed, role="link")
         change = button("Change the target…", partial(ask_goal, session), role="link")
@@ -117,17 +133,6 @@ class CertificatePage(View):
         self._more.setVisible(running)
         self.pause.setText("Pause draws" if proof.goal.mixing else "Resume draws")
         self.seed.setText("Give the seed…" if proof.awaited_hash else "Use a seed from outside…")
-
-    def widen(self) -> None:
-        consequence = (
-            "Every Not responsive call is withdrawn, and those documents return to the queue. Earlier draws give no "
-            "credit until they are coded again. Undo does not reverse this."
-        )
-        question = "Does the request now ask for more?"
-        confirm(self, question, consequence, "Withdraw those calls", partial(self._answer, True))
-
-    def _answer(self, widened: bool) -> None:
-        self.session.tasks.write(partial(certificate.answer_scope, self.matter, widened))
 
     def _pause(self) -> None:
         self.session.tasks.write(partial(certificate.set_goal, self.matter, mixing=not goal_of(self.matter).mixing))

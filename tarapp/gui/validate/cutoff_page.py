@@ -56,6 +56,9 @@ class CutoffPage(View):
         self.picker, self.method = SubjectPicker(session, "This model"), QComboBox()
         self.method.addItems(list(_METHODS.values()))
         self.method.setAccessibleName("How the cutoff is chosen")
+        self.control = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.control.setAccessibleName("Control set")
+        self.control.addItem("The latest control set", "")
         self.cutoff = QDoubleSpinBox(decimals=3, singleStep=0.01)
         self.cutoff.setKeyboardTracking(False)
         self.cutoff.setAccessibleName("Cutoff")
@@ -80,11 +83,13 @@ class CutoffPage(View):
         self._draw.hide()
         self._body.hide()
         below = holder(column(self._empty, self._body))
-        self.setLayout(column(row(label("Measure", "secondary"), self.picker, grow=self.picker), below, grow=below))
+        top = row(label("Measure", "secondary"), self.picker, label("On", "secondary"), self.control, grow=self.picker)
+        self.setLayout(column(top, below, grow=below))
         self.picker.chosen.connect(self.refresh)
         self.line.sigDragged.connect(lambda line: self._move_by_hand(line.value()))
         self.cutoff.valueChanged.connect(self._move_by_hand)
         self.method.activated.connect(self.refresh)
+        self.control.activated.connect(self.refresh)
 
     @property
     def _method(self) -> str:
@@ -93,12 +98,13 @@ class CutoffPage(View):
     def refresh(self) -> None:
         self.picker.relist()
         matter, make, method, before = self.matter, self.picker.maker(), self._method, self._trial
+        wanted = self.control.currentData()
 
         def measure() -> _Trial | None:
             if not cutoffs.control_sets(matter):
                 return None
             subject = make() or model_subject(matter)
-            control = cutoffs.control_for(matter, subject)
+            control = cutoffs.control_for(matter, subject, wanted)
             if (
                 before
                 and before.subject.kind == subject.kind
@@ -123,6 +129,12 @@ class CutoffPage(View):
             )
 
         self.session.tasks.fetch(self, measure, self._show, self._refuse)
+        self.session.tasks.fetch(self.control, partial(cutoffs.control_sets, matter), self._offer_controls)
+
+    def _offer_controls(self, samples: list[Sample]) -> None:
+        for sample in samples:
+            if self.control.findData(sample.name) < 0:
+                self.control.addItem(sample.title, sample.name)
 
     def _refuse(self, error: Exception) -> None:
         if self._trial and self._method != cutoffs.BY_HAND:

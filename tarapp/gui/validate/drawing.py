@@ -11,7 +11,7 @@ from tarapp.gui.dialogs import Dialog, form
 from tarapp.gui.session import Session
 from tarapp.gui.validate.parts import LevelBox, ShortTable
 from tarapp.gui.validate.picker import SubjectPicker
-from tarapp.gui.widgets import Note, label, selectable
+from tarapp.gui.widgets import Note, label, row, selectable
 from tarapp.matter.review.queues import Queue
 from tarapp.matter.validation import certificate, designs, planning, sampling
 from tarapp.matter.validation.frozen import seed_entry
@@ -19,6 +19,8 @@ from tarapp.matter.validation.proof import goal_of
 from tarapp.matter.validation.samples import Purpose, Sample
 
 PLAN_COLUMNS = ("Size", "Hours", "What it could show")
+_LATER, _KNOWN = "Supplied later, by dice or the other side", "Already agreed"
+_SEEDINGS = ("Made by this computer", _LATER, _KNOWN)
 
 
 def plan_rows(plan: planning.Plan) -> list[tuple[int, str, str]]:
@@ -34,18 +36,23 @@ class DrawDialog(Dialog):
         self._session, self._purpose = session, purpose
         self.count = QSpinBox(minimum=1, maximum=sampling.LARGEST, value=designs.USUAL_SIZES[purpose])
         self.count.setGroupSeparatorShown(True)
-        self.until = QSpinBox(maximum=5000, suffix=" are responsive")
+        self.until = QSpinBox(maximum=5000, prefix="Once ", suffix=" responsive are found")
         self.until.setSpecialValueText("No: code the whole sample")
         self.held_out = QCheckBox("Keep it out of training, so that it also serves as the control set")
         self.held_out.setChecked(True)
         self.seeding = QComboBox()
-        self.seeding.addItems(["Made by this computer", "Supplied later, by dice or the other side"])
+        self.seeding.addItems(_SEEDINGS)
+        self.seeding.setAccessibleName("Random seed")
+        self.seed = QLineEdit(placeholderText="The report will say that it was known")
+        self.seed.setAccessibleName("The seed")
+        self.seed.hide()
+        self.seeding.currentTextChanged.connect(lambda text: self.seed.setVisible(text == _KNOWN))
         self.subject = SubjectPicker(session, "This model" if purpose.is_audit else "This review", asks_cutoff=True)
         self.plan, self.basis, self.warning = ShortTable("Sizes", PLAN_COLUMNS, 8), Note("small"), Note("warning")
         self._sizes: list[int] = []
         self.plan.fill([("", "", "")] * 8)  # at full height before it is placed, or it would grow off a small screen
         optional: list[tuple[bool, str, QWidget]] = [
-            (purpose is Purpose.CONTROL, "Stop early once", self.until),
+            (purpose is Purpose.CONTROL, "Stop early", self.until),
             (purpose is Purpose.RICHNESS, "", self.held_out),
             (not purpose.of_everything and purpose is not Purpose.DUPLICATES, "Measure", self.subject),
         ]
@@ -58,7 +65,7 @@ class DrawDialog(Dialog):
             self.plan,
             self.basis,
             self.warning,
-            form(*fields, ("Random seed", self.seeding)),
+            form(*fields, ("Random seed", row(self.seeding, self.seed))),
             verb="Draw",
             action=self._draw,
             irreversible=True,
@@ -84,11 +91,13 @@ class DrawDialog(Dialog):
                 self.count.setValue(plan.size)
 
     def _draw(self) -> None:
-        session, subject, waits = self._session, self.subject.maker(), self.seeding.currentIndex() == 1
+        session, subject, waits = self._session, self.subject.maker(), self.seeding.currentText() == _LATER
+        seed = self.seed.text() if self.seeding.currentText() == _KNOWN else None
+        seed_entry(seed)
         order = sampling.Order(self._purpose, self.count.value(), self.until.value(), self.held_out.isChecked())
 
         def draw() -> Job[Sample]:
-            start = sampling.freeze_sample if waits else sampling.draw_sample
+            start = sampling.freeze_sample if waits else partial(sampling.draw_sample, seed=seed)
             return (yield from start(session.matter, replace(order, subject=subject())))
 
         session.tasks.run("Drawing a sample", draw(), partial(ask_sample_seed if waits else code_sample, session))

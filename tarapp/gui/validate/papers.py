@@ -1,15 +1,13 @@
-"""The dialogs that write the protocol and the report, and check an audit file."""
+"""The dialogs that write the protocol and the report."""
 
 from pathlib import Path
 
 from PySide6.QtWidgets import QComboBox, QLineEdit
 
-from tarapp.domain.counting import plural
-from tarapp.gui.dialogs import Dialog, choose_file, choose_to_save, form, inform
+from tarapp.gui.dialogs import Dialog, choose_to_save, form, inform
 from tarapp.gui.session import Session
 from tarapp.gui.validate.parts import LevelBox
 from tarapp.gui.widgets import label
-from tarapp.matter.validation.audit import Finding, verify_audit
 from tarapp.matter.validation.proof import goal_of
 from tarapp.matter.validation.protocol import METHODS, export_protocol
 from tarapp.matter.validation.report import Written, export_report
@@ -56,17 +54,3 @@ def write_report(session: Session) -> None:
     advice = "It gives the method, the count from collected to produced, every attempt and its result, and the limits."
     fields = form(("Version", version), ("Why review stopped", reason))
     Dialog(session.window, "Validation report", label(advice, wrap=True), fields, verb="Save…", action=choose).open()
-
-
-def check_audit(session: Session) -> None:
-    def show(finding: Finding) -> None:
-        claims = "\n".join(f"{name.capitalize()}: {claim}" for name, claim in finding.claims.items())
-        repeated = f"The check repeated {plural(finding.draws, 'draw')}."
-        sound = f"{repeated}\n\n{claims}\n\nCompare this with the report's ledger hash:\n"
-        message = "\n".join(finding.faults[:10]) or sound + finding.ledger_hash
-        inform(session.window, "Every draw and figure is confirmed" if finding.ok else "The audit file fails", message)
-
-    def check(path: Path) -> None:
-        session.tasks.run("Checking the audit file", verify_audit(path), show)
-
-    choose_file(session.window, "Check an audit file", "Audit file (*.json)", check)

@@ -87,7 +87,5 @@ class ShortTable(Table):
 
     def fill(self, rows: Iterable[Sequence[object]]) -> None:
         super().fill(rows)
-        for at in range(self.columnCount() - 1):
-            self.setColumnWidth(at, self.columnWidth(at) + 14)
         heights = min(max(1, self.rowCount()), self._most_rows) * self.verticalHeader().defaultSectionSize()
         self.setFixedHeight(self.horizontalHeader().sizeHint().height() + heights + 14)

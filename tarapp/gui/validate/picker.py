@@ -36,6 +36,7 @@ class SubjectPicker(QWidget):
     def relist(self, wanted: str = "") -> None:
         matter, current = self._session.matter, wanted or self.kinds.currentText()
         entries = [(self._usual, "", ""), ("A keyword search", subjects.SEARCH, "")]
+        entries += [("This model, at a cutoff", subjects.MODEL, "")] * self._asks_cutoff
         entries += [(f"Tag: {name}", subjects.TAGGED, name) for name in matter.coding.names(TAG)]
         entries += [(f"Scores: {name}", subjects.IMPORTED, name) for name in subjects.imported_names(matter)]
         self._entries = entries
@@ -52,18 +53,24 @@ class SubjectPicker(QWidget):
     def maker(self) -> Callable[[], Subject | None]:
         """To call off the window's thread. It gives None for the usual choice."""
         matter, name, cutoff = self._session.matter, self._entries[self.kinds.currentIndex()][2], self.cutoff.value()
-        if self.kind == subjects.IMPORTED and self._asks_cutoff:
-            return lambda: replace(subjects.imported_subject(matter, name), cutoff=cutoff)
-        makers: dict[str, Callable[[], Subject | None]] = {
+        makers: dict[str, Callable[[], Subject]] = {
+            subjects.MODEL: partial(subjects.model_subject, matter),
             subjects.SEARCH: partial(subjects.search_subject, matter, self.query.text()),
             subjects.TAGGED: partial(subjects.tag_subject, matter, name),
             subjects.IMPORTED: partial(subjects.imported_subject, matter, name),
         }
+        if self._takes_cutoff:
+            make = makers[self.kind]
+            return lambda: replace(make(), cutoff=cutoff)
         return makers.get(self.kind, lambda: None)
+
+    @property
+    def _takes_cutoff(self) -> bool:
+        return self._asks_cutoff and self.kind in (subjects.MODEL, subjects.IMPORTED)
 
     def _show_fields(self) -> None:
         self.query.setVisible(self.kind == subjects.SEARCH)
-        self.cutoff.setVisible(self.kind == subjects.IMPORTED and self._asks_cutoff)
+        self.cutoff.setVisible(self._takes_cutoff)
 
     def _changed(self) -> None:
         self._show_fields()

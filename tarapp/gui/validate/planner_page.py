@@ -14,7 +14,7 @@ from tarapp.matter.validation import planning
 from tarapp.matter.validation.samples import Purpose
 from tarapp.stats.costs import Prices
 
-_PURPOSES = (Purpose.ELUSION, Purpose.BLIND, Purpose.CONTROL, Purpose.RICHNESS, Purpose.PRECISION)
+_PURPOSES = sorted(Purpose, key=lambda purpose: purpose is not Purpose.ELUSION)
 
 
 class PlannerPage(View):

@@ -42,6 +42,7 @@ class SamplesPage(View):
         super().__init__(session)
         self._purposes, self._attempts, self._chosen = purposes, list[_Attempt](), ""
         self.list = ShortTable("Every attempt", ["Sample", "Date", "Status", "Counts", "Result"], most_rows=4)
+        self.list.hideColumn(1)  # the date is given below, and an audit's result needs the room
         self.list.setSelectionMode(self.list.SelectionMode.SingleSelection)
         self.list.currentCellChanged.connect(self._pick)
         self.heading, self.reading, self.warning = label("", "heading"), Note("strong"), Note("warning")

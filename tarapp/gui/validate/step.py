@@ -7,9 +7,8 @@ from PySide6.QtWidgets import QStackedWidget, QTabBar
 
 from tarapp.gui.session import Session
 from tarapp.gui.validate import papers
-from tarapp.gui.validate.calculator import Calculator
 from tarapp.gui.validate.calibration_page import CalibrationPage
-from tarapp.gui.validate.certificate_page import CertificatePage
+from tarapp.gui.validate.certificate_page import CertificatePage, ask_to_widen
 from tarapp.gui.validate.cutoff_page import CutoffPage
 from tarapp.gui.validate.drawing import DrawDialog, ask_goal
 from tarapp.gui.validate.planner_page import PlannerPage
@@ -48,6 +47,7 @@ class ValidateStep(View):
         self._empty.hide()
         entries: list[tuple[str, str, Slot]] = [
             ("Prove recall…", "C", partial(ask_goal, session)),
+            ("The request has widened…", "W", partial(ask_to_widen, session)),
             ("Draw an elusion sample…", "E", lambda: DrawDialog(session, Purpose.ELUSION).open()),
             ("Samples", "S", partial(self._go, "Samples")),
             ("Audits", "A", partial(self._go, "Audits")),
@@ -56,8 +56,6 @@ class ValidateStep(View):
             ("Planner", "L", partial(self._go, "Planner")),
             ("Write the protocol…", "P", protocol),
             ("Write the validation report…", "R", report),
-            ("Check a sample's figures…", "F", lambda: Calculator(session.window).open()),
-            ("Check an audit file…", "K", partial(papers.check_audit, session)),
         ]
         for text, key, slot in entries:
             session.action("Validate", text, f"Ctrl+Shift+V, {key}", slot)

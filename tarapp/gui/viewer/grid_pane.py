@@ -72,6 +72,7 @@ class GridPane(QWidget):
         self.grid.setModel(self._cells)
         self.grid.setAccessibleName("Cells")
         self.grid.setWordWrap(False)
+        self.grid.setCornerButtonEnabled(False)
         self.grid.setTabKeyNavigation(False)
         self.grid.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.grid.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)

@@ -125,8 +125,7 @@ def test_the_cutoff_moves_the_figures_and_warns_of_junk(user, qtbot, fifths):
     qtbot.waitUntil(lambda: any(value.text().endswith(f"{3 * read}.00") for value in planner.facts.values.values()))
 
 
-def test_the_calculator_gives_what_the_command_does(user, matter):
-    user.open(matter, "Validate")
+def test_the_calculator_gives_what_the_command_does_with_no_matter_open(user):
     user.choose("Check a sample's figures")
     dialog = user.dialog()
     for box, count in ((dialog.sample, 500), (dialog.hits, 50), (dialog.pile, 8000), (dialog.found, 1200)):
@@ -134,3 +133,46 @@ def test_the_calculator_gives_what_the_command_does(user, matter):
     assert dialog.answers.values["Recall"].text() == "60.0% (53.8% to 66.5%)"
     dialog.pile.setValue(100)
     assert "cannot be drawn" in dialog.answers.values["Responsive share"].text()
+
+
+def test_an_older_control_set_can_be_chosen(user, fifths):
+    for size in (60, 150):
+        read_elsewhere(fifths, finish(draw_sample(fifths, Order(Purpose.CONTROL, size), str(size))).numbers)
+    read_elsewhere(fifths, range(1, 101))
+    page = user.open(fifths, "Validate").page("Cutoff")
+    user.settle()
+    assert "S2" in page.chart.chart.reading
+    page.control.setCurrentText("Control set S1")
+    page.control.activated.emit(page.control.currentIndex())
+    user.settle()
+    page.record.click()
+    user.settle()
+    assert measurements_of(fifths)[0].control.name == "S1"
+
+
+def test_a_sample_takes_a_known_seed_and_a_cutoff_on_the_model(user, fifths):
+    read_elsewhere(fifths, range(1, 101))
+    user.open(fifths, "Validate")
+    dialog = DrawDialog(user.window.session, Purpose.PRECISION)
+    dialog.open()
+    dialog.subject.relist("This model, at a cutoff")
+    dialog.subject.cutoff.setValue(0)
+    dialog.seeding.setCurrentText("Already agreed")
+    user.confirm()
+    assert "A seed is one line" in dialog.error.text() and not samples_of(fifths)
+    dialog.seed.setText("3 1 4")
+    user.confirm()
+    [sample] = samples_of(fifths)
+    assert sample.seed["seed"] == "3 1 4" and sample.seed["foreknown"]
+    assert [stratum["population"] for stratum in sample.design["strata"]] == [400]
+
+
+def test_enter_does_not_withdraw_the_calls(user, fifths):
+    read_elsewhere(fifths, range(1, 11))
+    user.open(fifths, "Validate")
+    user.choose("The request has widened")
+    user.press_in_dialog("Ctrl+Return", "Return")
+    assert not user.dialogs() and fifths.coding.not_responsive.sum() == 8
+    user.choose("The request has widened")
+    user.press_in_dialog("Tab", "Return")
+    assert fifths.coding.not_responsive.sum() == 0

@@ -1,10 +1,15 @@
-"""Intervals from counts that were made elsewhere, such as the other side's."""
+"""Checks work that was done elsewhere, such as the other side's. It needs no open matter."""
+
+from pathlib import Path
 
 from PySide6.QtWidgets import QSpinBox, QWidget
 
+from tarapp.domain.counting import plural
 from tarapp.domain.errors import TarappError
-from tarapp.gui.dialogs import Dialog, form
+from tarapp.gui.dialogs import Dialog, choose_file, form, inform
+from tarapp.gui.tasks import Tasks
 from tarapp.gui.validate.parts import Facts, LevelBox
+from tarapp.matter.validation.audit import Finding, verify_audit
 from tarapp.stats.intervals import MOST_SAMPLED, Stratum, elusion_recall, proportion
 from tarapp.stats.levels import CONFIDENCE
 
@@ -38,3 +43,17 @@ class Calculator(Dialog):
         except TarappError as error:
             share, recall = error, None
         self.answers.fill([("Responsive share", share), ("Recall", recall or "Needs all four counts")])
+
+
+def check_audit(window: QWidget, tasks: Tasks) -> None:
+    def show(finding: Finding) -> None:
+        claims = "\n".join(f"{name.capitalize()}: {claim}" for name, claim in finding.claims.items())
+        repeated = f"The check repeated {plural(finding.draws, 'draw')}."
+        sound = f"{repeated}\n\n{claims}\n\nCompare this with the report's ledger hash:\n"
+        message = "\n".join(finding.faults[:10]) or sound + finding.ledger_hash
+        inform(window, "Every draw and figure is confirmed" if finding.ok else "The audit file fails", message)
+
+    def check(path: Path) -> None:
+        tasks.run("Checking the audit file", verify_audit(path), show)
+
+    choose_file(window, "Check an audit file", "Audit file (*.json)", check)
