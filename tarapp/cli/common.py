@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
 from datetime import datetime
+from fractions import Fraction
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -14,6 +15,7 @@ import orjson
 
 from tarapp.domain.errors import PassphraseError, TarappError
 from tarapp.domain.jobs import Job, Progress, finish
+from tarapp.stats.levels import level
 
 if TYPE_CHECKING:
     from tarapp.matter.matter import Matter
@@ -30,6 +32,15 @@ def _matter_path(_context: object, _argument: object, path: Path) -> Path:
 
 matter_argument = click.argument("path", metavar="MATTER", type=PATH, callback=_matter_path)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
+
+
+def level_option(name: str, title: str, **settings: Any) -> Callable[[Any], Any]:
+    """Takes 80, 80% or 0.8, and gives the command a Fraction."""
+
+    def read(_context: object, _option: object, typed: str | None) -> Fraction | None:
+        return None if typed is None else level(typed, title)
+
+    return click.option(name, callback=read, show_default=True, **settings)
 
 
 def opened(path: Path, write: bool = False, create: bool = False) -> "Matter":

@@ -10,6 +10,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QFileDialog, QFormLayout, QLayout, QLineEdit, QPushButton, QToolButton, QWidget
 
 from tarapp.domain.errors import TarappError, explain
+from tarapp.domain.query import QueryError
 from tarapp.gui.recent import recent_matters
 from tarapp.gui.theme import theme
 from tarapp.gui.widgets import Item, Note, Slot, button, column, label, row, scrolling, selectable
@@ -130,8 +131,13 @@ def ask_text(
     return dialog
 
 
+def reason_for(error: BaseException) -> str | None:
+    """None for a fault of tarapp's own. A search's fault loses its pointer, which lines up only in a terminal."""
+    return str(error).partition("\n")[0] if isinstance(error, QueryError) else explain(error)
+
+
 def show_error(parent: QWidget, error: BaseException) -> None:
-    if message := explain(error):
+    if message := reason_for(error):
         inform(parent, "That could not be done", message)
         return
     # Only the place is logged: the message might hold client text.

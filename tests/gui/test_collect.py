@@ -43,7 +43,7 @@ def test_dropping_a_folder_then_listing_culling_and_reporting(user, qapp, matter
     dialog = user.dialog()
     dialog.first.setDate(QDate(2020, 1, 1))
     user.settle()
-    assert "takes 1 out" in dialog.effect.text()
+    assert "takes 1 document out" in dialog.effect.text()
     user.confirm()
     assert figures(user, step) == ["3", "1", "1", "0", "1", "0"]
 

@@ -1,14 +1,14 @@
+from fractions import Fraction
 from pathlib import Path
 
 import click
 
-from tarapp.cli.common import emit, json_option, matter_argument, opened
+from tarapp.cli.common import emit, json_option, level_option, matter_argument, opened
 from tarapp.matter.matter import Matter
 from tarapp.matter.validation import certificate, sections
 from tarapp.matter.validation.planning import certificate_warning
 from tarapp.matter.validation.proof import proof_of
 from tarapp.matter.validation.ranked import prompt
-from tarapp.stats.levels import level
 
 
 @click.group("certificate")
@@ -33,15 +33,13 @@ def _show(matter: Matter, as_json: bool) -> None:
 
 @command.command()
 @matter_argument
-@click.option("--target", help="The recall to prove.  [default: 80%]")
-@click.option("--confidence", help="The first draw fixes it.  [default: 95%]")
+@level_option("--target", "The target", help="The recall to prove.  [default: 80%]")
+@level_option("--confidence", "Confidence", help="The first draw fixes it.  [default: 95%]")
 @json_option
-def start(path: Path, target: str | None, confidence: str | None, as_json: bool) -> None:
+def start(path: Path, target: Fraction | None, confidence: Fraction | None, as_json: bool) -> None:
     """Set or change the target, or resume the draws."""
-    wanted = None if target is None else level(target, "The target")
-    sureness = None if confidence is None else level(confidence, "Confidence")
     with opened(path, write=True) as matter:
-        certificate.set_goal(matter, wanted, sureness)
+        certificate.set_goal(matter, target, confidence)
         if warning := certificate_warning(matter):
             click.echo(warning, err=True)
         _show(matter, as_json)

@@ -1,12 +1,12 @@
+from fractions import Fraction
 from pathlib import Path
 from statistics import median
 
 import click
 
-from tarapp.cli.common import FILE, emit, json_option, matter_argument, opened, run
+from tarapp.cli.common import FILE, emit, json_option, level_option, matter_argument, opened, run
 from tarapp.matter.ids import resolve_ids
 from tarapp.matter.review.simulation import Plan, read_answers, simulate
-from tarapp.stats.levels import level
 
 
 @click.command("simulate")
@@ -18,8 +18,8 @@ from tarapp.stats.levels import level
 @click.option("--batch", type=click.Choice(["1", "growing"]), default="1", help="Calls between two trainings.")
 @click.option("--until-recall", type=click.FloatRange(0, 1, min_open=True), help="Stop at this true recall.")
 @click.option("--until-certified", is_flag=True, help="Mix in random draws, and stop once the target is proven.")
-@click.option("--target", default="80%", show_default=True, help="The recall to prove.")
-@click.option("--confidence", default="95%", show_default=True)
+@level_option("--target", "The target", default="80%", help="The recall to prove.")
+@level_option("--confidence", "Confidence", default="95%")
 @click.option("--limit", type=click.IntRange(0), help="Read at most this many documents.")
 @click.option("--seed", type=click.IntRange(0), default=0)
 @json_option
@@ -32,8 +32,8 @@ def command(
     batch: str,
     until_recall: float | None,
     until_certified: bool,
-    target: str,
-    confidence: str,
+    target: Fraction,
+    confidence: Fraction,
     limit: int | None,
     seed: int,
     as_json: bool,
@@ -41,7 +41,7 @@ def command(
     """Play a review with known answers. No call is saved."""
     if until_certified and until_recall:
         raise click.UsageError("Give --until-recall or --until-certified, not both.")
-    goal = (level(target, "The target"), level(confidence, "Confidence")) if until_certified else None
+    goal = (target, confidence) if until_certified else None
     with opened(path) as matter:
         responsive = read_answers(matter, qrels, topic)
         first = resolve_ids(matter, [name.strip() for name in start.split(",") if name.strip()])

@@ -1,14 +1,14 @@
 from dataclasses import asdict
+from fractions import Fraction
 
 import click
 
-from tarapp.cli.common import emit, json_option
+from tarapp.cli.common import emit, json_option, level_option
 from tarapp.domain.errors import TarappError
 from tarapp.stats.intervals import Interval, Stratum, elusion_recall, proportion
-from tarapp.stats.levels import level
 
 _COUNT = click.IntRange(0)
-_confidence = click.option("--confidence", default="95%", show_default=True, help="For example 95% or 0.95.")
+_confidence = level_option("--confidence", "Confidence", default="95%", help="For example 95% or 0.95.")
 
 
 @click.group("stats")
@@ -26,9 +26,9 @@ def _show(name: str, interval: Interval, as_json: bool) -> None:
 @click.option("--population", type=_COUNT, help="How many documents the sample was drawn from.")
 @_confidence
 @json_option
-def interval(hits: int, sample: int, population: int | None, confidence: str, as_json: bool) -> None:
+def interval(hits: int, sample: int, population: int | None, confidence: Fraction, as_json: bool) -> None:
     """The responsive share of a population, when K of a random N were responsive."""
-    _show("responsive", proportion(hits, sample, population, float(1 - level(confidence, "Confidence"))), as_json)
+    _show("responsive", proportion(hits, sample, population, float(1 - confidence)), as_json)
 
 
 @command.command()
@@ -38,9 +38,9 @@ def interval(hits: int, sample: int, population: int | None, confidence: str, as
 @click.option("--sample", type=_COUNT, required=True, help="The size of the sample.")
 @_confidence
 @json_option
-def elusion(found: int, unread: int, hits: int, sample: int, confidence: str, as_json: bool) -> None:
+def elusion(found: int, unread: int, hits: int, sample: int, confidence: Fraction, as_json: bool) -> None:
     """Recall, from one random sample of the unread documents."""
     if unread and not sample:
         raise TarappError("A sample of 0 says nothing about the unread documents.")
-    alpha = float(1 - level(confidence, "Confidence"))
+    alpha = float(1 - confidence)
     _show("recall", elusion_recall(found, Stratum(unread, sample, hits), alpha), as_json)

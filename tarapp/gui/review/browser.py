@@ -8,9 +8,7 @@ from PySide6.QtWidgets import QComboBox, QLineEdit
 
 from tarapp.domain.arrays import Mask, Numbers
 from tarapp.domain.counting import plural
-from tarapp.domain.errors import explain
-from tarapp.domain.query import QueryError
-from tarapp.gui.dialogs import show_error
+from tarapp.gui.dialogs import reason_for, show_error
 from tarapp.gui.review.bulk import BulkCoding
 from tarapp.gui.review.document_list import DocumentList
 from tarapp.gui.session import Session
@@ -186,7 +184,7 @@ class Browser(View):
             self.session.tasks.fetch(self._scope, partial(find, self.matter, query), found, self._refused)
 
     def _refused(self, error: Exception) -> None:
-        if message := error.reason if isinstance(error, QueryError) else explain(error):
+        if message := reason_for(error):
             self._error.say(message)
         else:
             show_error(self, error)

@@ -7,9 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QMenu, QSplitter, QStackedWidget
 
-from tarapp.domain.errors import explain
-from tarapp.domain.query import QueryError
-from tarapp.gui.dialogs import ask_text, choose_folder, show_error
+from tarapp.gui.dialogs import ask_text, choose_folder, reason_for, show_error
 from tarapp.gui.search.word_map import WordMap
 from tarapp.gui.session import Session
 from tarapp.gui.tasks import RunningJob
@@ -175,7 +173,7 @@ class WordsPage(View):
         self._body.setCurrentIndex(1)
 
     def _refuse(self, error: Exception) -> None:
-        if message := error.reason if isinstance(error, QueryError) else explain(error):
+        if message := reason_for(error):
             self._say("That could not be answered", message)
         else:
             show_error(self, error)

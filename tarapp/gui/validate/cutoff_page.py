@@ -10,9 +10,8 @@ from PySide6.QtWidgets import QComboBox, QDoubleSpinBox
 from tarapp.domain.arrays import Mask
 from tarapp.domain.charts import Chart
 from tarapp.domain.counting import plural
-from tarapp.domain.errors import explain
 from tarapp.gui.charts import ChartView
-from tarapp.gui.dialogs import Dialog, confirm, show_error
+from tarapp.gui.dialogs import Dialog, confirm, reason_for, show_error
 from tarapp.gui.session import Session
 from tarapp.gui.theme import theme
 from tarapp.gui.validate.drawing import DrawDialog
@@ -141,7 +140,7 @@ class CutoffPage(View):
             self.method.setCurrentIndex(0)
             show_error(self, error)
             self.refresh()
-        elif message := explain(error):
+        elif message := reason_for(error):
             self._show(None)
             self._empty.advice.setText(message)
             self._draw.setVisible("control set" in message)

@@ -1,9 +1,10 @@
 """A document's text, plain or formatted, a part at a time: Qt is slow to lay out more."""
 
+import re
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QTextDocument
+from PySide6.QtGui import QColor, QTextDocument
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QWidget
 
 from tarapp.gui.tasks import Tasks
@@ -13,6 +14,7 @@ from tarapp.gui.viewer.marks import FOUND, LOWERING, Marked, Marks, marking
 from tarapp.gui.widgets import column, qt_offset
 from tarapp.text.highlights import Highlighter, Span
 
+_INK = re.compile(r'(?<=<font color=")#\w{6}')
 _PART = 20_000  # characters
 _OVERLAP = 300  # so that a phrase is found across two parts
 
@@ -147,6 +149,11 @@ class FormattedPane(_Parts):
         )
         self._editor = page
         self._parts: Sequence[str] = ()
+        theme().changed.connect(self._recolour)
+
+    def _recolour(self) -> None:
+        if self._parts and _INK.search(self._parts[self.current]):
+            self._show(self.current)
 
     def show_parts(self, parts: Sequence[str]) -> None:
         self._parts, self.found = parts, None
@@ -157,8 +164,14 @@ class FormattedPane(_Parts):
         return Units(len(parts), lambda part, find: find(_text_of(parts[part])))
 
     def _fill(self, part: int) -> str:
-        self._editor.setHtml(self._parts[part] if self._parts else "")
+        markup = self._parts[part] if self._parts else ""
+        self._editor.setHtml(_INK.sub(_lightened, markup) if theme().name == "dark" else markup)
         return self._editor.toPlainText()
+
+
+def _lightened(ink: re.Match[str]) -> str:
+    """An author's colours were chosen for white paper."""
+    return QColor.fromHslF(QColor(ink[0]).hslHueF(), 0.8, 0.75).name()
 
 
 def _text_of(html: str) -> str:

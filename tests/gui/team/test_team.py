@@ -65,7 +65,7 @@ def test_from_assigning_through_two_laptops_to_settling_conflicts(user, matter, 
     listing = user.dialog().findChild(ConflictList)
     assert listing.table.rowCount() == 2
     user.settle()
-    click(listing, "Uphold Bob")
+    click(listing, "Uphold Bob: Responsive")
     user.qtbot.waitUntil(lambda: listing.table.rowCount() == 1)
     listing.read.click()
     user.settle()

@@ -11,7 +11,7 @@ from tarapp.matter.review.call_files import CallFile, apply_calls
 from tarapp.matter.review.cycle import Review
 from tarapp.matter.validation.cutoffs import measurements_of
 from tarapp.matter.validation.samples import Purpose, samples_of
-from tarapp.matter.validation.sampling import Order, draw_sample
+from tarapp.matter.validation.sampling import Order, answer_from_file, draw_sample
 
 
 @pytest.fixture
@@ -135,9 +135,12 @@ def test_the_calculator_gives_what_the_command_does_with_no_matter_open(user):
     assert "cannot be drawn" in dialog.answers.values["Responsive share"].text()
 
 
-def test_an_older_control_set_can_be_chosen(user, fifths):
+def test_an_older_control_set_can_be_chosen(user, fifths, tmp_path):
     for size in (60, 150):
-        read_elsewhere(fifths, finish(draw_sample(fifths, Order(Purpose.CONTROL, size), str(size))).numbers)
+        sample = finish(draw_sample(fifths, Order(Purpose.CONTROL, size), str(size)))
+        rows = (f"d{number},{'not-' * bool(number % 5)}responsive\n" for number in sample.numbers)
+        (tmp_path / "calls.csv").write_text("id,call\n" + "".join(rows))
+        answer_from_file(fifths, sample.name, tmp_path / "calls.csv")
     read_elsewhere(fifths, range(1, 101))
     page = user.open(fifths, "Validate").page("Cutoff")
     user.settle()
