@@ -9,6 +9,7 @@ from statistics import NormalDist
 
 import numpy as np
 
+from tarapp.domain.counting import plural
 from tarapp.domain.errors import TarappError
 
 ALPHA = 0.05
@@ -87,9 +88,9 @@ def _check(hits: int, sample: int, population: int | None, tail: float) -> None:
     if min(hits, sample, population or 0) < 0:
         raise TarappError("A count cannot be negative.")
     if hits > sample:
-        raise TarappError(f"A sample of {sample:,} cannot hold {hits:,} responsive documents.")
+        raise TarappError(f"A sample of {sample:,} cannot hold {plural(hits, 'responsive document')}.")
     if population is not None and sample > population:
-        raise TarappError(f"A sample of {sample:,} cannot be drawn from {population:,} documents.")
+        raise TarappError(f"A sample of {sample:,} cannot be drawn from {plural(population)}.")
     if sample > MOST_SAMPLED or (population or 0) > MOST_DOCUMENTS:
         raise TarappError(f"The limits are a sample of {MOST_SAMPLED:,} and a population of {MOST_DOCUMENTS:,}.")
     if not 0 < tail <= 0.5:

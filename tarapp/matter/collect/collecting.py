@@ -119,7 +119,7 @@ def items(matter: Matter, ids: Sequence[int] | Numbers) -> Iterator[Item]:
             yield item
         elif not coding.visible[number]:
             disposition = Disposition.EXCLUDED if item.disposition is Disposition.DOCUMENT else item.disposition
-            yield replace(item, disposition=disposition, source_path="", detail="Set aside after a clawback.")
+            yield replace(item, disposition=disposition, source_path="", detail="Sequestered.")
         elif item.disposition is not Disposition.DOCUMENT:
             yield item
         elif not coding.active[number]:

@@ -5,6 +5,7 @@ from datetime import datetime
 from pathlib import Path
 
 from tarapp.domain.arrays import Numbers
+from tarapp.domain.counting import plural
 from tarapp.domain.jobs import Job, Progress
 from tarapp.loadfile.deficiencies import DEFICIENCY_COLUMNS
 from tarapp.matter.collect.collecting import (
@@ -37,8 +38,9 @@ def save_processing_report(matter: Matter, path: Path) -> Job[None]:
     found = account(matter)
     totals, problems = found.whole.totals, found.whole.problems
     summary = (
-        f"The sources held {totals.items:,} items: {totals.documents:,} documents for review, {totals.duplicates:,} "
-        f"duplicates, {totals.containers:,} containers and {totals.excluded:,} excluded. "
+        f"The sources held {plural(totals.items, 'item')}: {plural(totals.documents)} for review, "
+        f"{plural(totals.duplicates, 'duplicate')}, {plural(totals.containers, 'container')} "
+        f"and {totals.excluded:,} excluded. "
         f"Of the documents, {totals.problems:,} could not be read in full."
     )
     sources = [

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tarapp.domain.charts import Axis, Chart, Series, Shape, Tone
+from tarapp.domain.counting import plural
 from tarapp.matter.demo.standing import EVERYTHING, KEYWORDS, TAR, Standing, Way
 from tarapp.stats.intervals import ALPHA, percent, percent_down
 from tarapp.stats.levels import spelled
@@ -63,7 +64,7 @@ def keyword_verdict(standing: Standing) -> str:
     if not (keywords := standing.ways.get(KEYWORDS)):
         return ""
     return (
-        f"The keywords bring in {keywords.read:,} documents and find {keywords.found():,}. "
+        f"The keywords bring in {plural(keywords.read)} and find {keywords.found():,}. "
         f"TAR has read {standing.read:,} and found {standing.ways[TAR].found():,}."
     )
 
@@ -74,7 +75,7 @@ def certificate_words(standing: Standing) -> str:
     if not proof.certified:
         return proof.reading if proof.drawn else "Random draws are mixed into the review until the target is proven."
     if tally.exhausted or not tally.draws:
-        return f"Only {tally.pile:,} documents are unread, too few to bring recall below {spelled(goal.target)}."
+        return f"With only {plural(tally.pile)} unread, recall cannot be below {spelled(goal.target)}."
     return (
         f"We drew {tally.draws:,} unread documents at random. Had we missed more than {spelled(1 - goal.target)}, we "
         f"would expect those draws to turn up {tally.credit(tally.breaking_point):.1f} responsive documents or more. "

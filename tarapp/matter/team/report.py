@@ -16,7 +16,7 @@ from tarapp.matter.team.assignments import BLIND, decides, outstanding, reviewer
 from tarapp.stats.agreement import Agreement
 from tarapp.stats.intervals import Interval, proportion
 
-COLUMNS = ("Reviewer", "To do", "Coded", "Responsive", "An hour", "Double-coded", "Kappa", "Overlap", "Overturned")
+COLUMNS = ("Reviewer", "To do", "Coded", "Responsive", "Per hour", "Double-coded", "Kappa", "Overlap", "Overturned")
 
 
 @dataclass(frozen=True)

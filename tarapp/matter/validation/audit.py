@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import orjson
 
+from tarapp.domain.counting import plural
 from tarapp.domain.errors import TarappError
 from tarapp.domain.events import Event, Payload, chain_faults
 from tarapp.domain.jobs import Job, Progress
@@ -55,7 +56,8 @@ class Finding:
             return {}
         proof = self.figures["certificate"]
         met = f"{'met' if proof['certified'] else 'not met'}; recall at least {percent_down(proof['recall_at_least'])}"
-        claims = {"certificate": f"{met}; {proof['found']:,} found, {proof['hits']:,} of {proof['draws']:,} draws"}
+        draws = plural(proof["draws"], "draw")
+        claims = {"certificate": f"{met}; {proof['found']:,} found, {proof['hits']:,} of {draws}"}
         for sample in self.figures["samples"]:
             measures = (f"{name.replace('_', ' ')} {Interval(**one)}" for name, one in sample["measures"].items())
             claims[sample["name"]] = "; ".join([f"{Purpose(sample['kind']).label}, {sample['state']}", *measures])

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from tarapp.domain.arrays import Mask, Numbers
 from tarapp.domain.calls import Call
 from tarapp.domain.charts import Axis, Chart, Series, Shape, Tone
+from tarapp.domain.counting import plural
 from tarapp.matter.matter import Matter
 from tarapp.matter.review.progress import served_scores
 from tarapp.matter.validation.batches import Batches
@@ -32,7 +33,7 @@ class Diagram:
         if not (found := self.found):
             return "No scored document has been coded this way yet."
         return (
-            f"Over {found.count:,} documents, a score is {found.ece * 100:.1f} points from the responsive share (ECE). "
+            f"Over {plural(found.count)}, a score is {found.ece * 100:.1f} points from the responsive share (ECE). "
             f"Its average squared error (Brier) is {found.brier:.3f}, against {found.baseline:.3f} for always guessing."
         )
 

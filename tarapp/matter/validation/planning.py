@@ -5,6 +5,7 @@ from fractions import Fraction
 from statistics import fmean
 
 from tarapp.domain.calls import Call
+from tarapp.domain.counting import plural
 from tarapp.matter.coding import CALL
 from tarapp.matter.matter import Matter
 from tarapp.matter.register import was_read
@@ -81,7 +82,7 @@ def _recall_option(
     ]
     left = [Stratum(count(one.members), n, 0) for one, n in sampled if not one.produced]
     best = stratified_recall(produced, left, alpha).low
-    return f"At best, recall of at least {percent_down(best)}", best >= target
+    return f"{percent_down(best)} recall, at best", best >= target
 
 
 def _control_option(size: int, richness: float, target: Fraction, alpha: float) -> tuple[str, bool]:
@@ -121,9 +122,11 @@ def plan_sample(matter: Matter, purpose: Purpose, size: int | None = None, richn
 
     usual = (size if size < 0.9 * most else most for size in _SIZES[: 4 if purpose.is_audit else None])
     options = [option(size) for size in sorted({chosen, *usual})]
-    basis = f"Hours are at {pace}." + (
-        f" Richness is {percent(richness, 2)}, {source}." if richness is not None else ""
-    )
+    basis = f"Hours are at {pace}."
+    if purpose.is_audit:
+        basis += " The group to audit is found at the draw. If it is smaller than the sample, all of it is read."
+    elif richness is not None:
+        basis += f" Richness is {percent(richness, 2 if richness < 0.02 else 1)}, {source}."
     if next(one for one in options if one.size == chosen).enough:
         return Plan(options, basis, "", chosen)
     nothing_found = not population.coding.responsive.any() and not (found and purpose is Purpose.ELUSION)
@@ -203,14 +206,14 @@ class Spending:
             ("Each further responsive document", self.next_find),
             (
                 "So far, with second looks",
-                f"{self.read:,} readings: {pace.hours(self.read):,} hours, costing {self.read * price:,.2f}",
+                f"{plural(self.read, 'reading')}: {pace.hours(self.read):,} hours, costing {self.read * price:,.2f}",
             ),
             ("Responsive documents missed", f"{self.missed[0]:,} to {self.missed[1]:,}, {self.missed_source}"),
             ("Not responsive, but to be produced", f"About {self.over:,}"),
             ("Total cost at your prices", f"{self.total[0]:,.2f} to {self.total[1]:,.2f}"),
             (
                 "Saved against reading everything",
-                f"{saved:,} readings: {pace.hours(saved):,} hours, worth {self.saved:,.2f}",
+                f"{plural(saved, 'reading')}: {pace.hours(saved):,} hours, worth {self.saved:,.2f}",
             ),
             ("Pace", str(pace)),
         ]

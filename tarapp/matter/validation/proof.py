@@ -78,7 +78,7 @@ class Proof:
     def hold(self) -> str:
         """Why nothing can be claimed for now, if so."""
         if self.missing:
-            return f"{self.missing:,} documents that were in the matter are gone. Import them again."
+            return f"The matter has lost {plural(self.missing)}. Import the same sources again."
         if self.request_changed:
             return "The request was reworded after coding began. Say whether it now asks for more."
         return "" if self.covered else "There are no documents to review yet."

@@ -45,7 +45,8 @@ class Result:
     def warning(self) -> str:
         if not self.stale or self.sample.abandoned:
             return ""
-        return f"Stale: since the draw, {' and '.join(self.changes)}. It describes the matter as it was."
+        describes = "Its result will describe" if self.sample.is_open else "It describes"
+        return f"Stale: since the draw, {' and '.join(self.changes)}. {describes} the matter as it was."
 
     @property
     def hits(self) -> int:

@@ -49,8 +49,9 @@ def argument(proof: Proof) -> str:
     expected, required = _compared(tally.credit(tally.breaking_point), tally.required)
     verdict = "so the test is passed" if tally.certified else "and the test is not passed"
     return (
-        f"We drew {tally.draws:,} unread documents at random. Had we missed more than {spelled(1 - goal.target)} of "
-        f"the responsive documents, we would expect those draws to turn up {expected} "
+        f"We drew {plural(tally.draws, 'unread document')} at random. "
+        f"Had we missed more than {spelled(1 - goal.target)} of the responsive documents, "
+        f"we would expect those draws to turn up {expected} "
         f"or more. They turned up {tally.hits:,}. For {tally.hits:,}, a table fixed in advance requires "
         f"{required}, {verdict}. However often we checked, the chance of ever passing while short of "
         f"{spelled(goal.target)} is at most {spelled(1 - goal.confidence)}."
