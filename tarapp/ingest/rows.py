@@ -34,7 +34,7 @@ class LoadFile:
         self.ranges: list[BatesRange] = []
         self.files = {str(path) for path in (layout.path, layout.images) if path}  # all that it accounts for
         self.papers = {str(layout.path.with_name(layout.path.stem + end)) for end in (".sha256", "_cover.pdf")}
-        self._zone, self._keys_of, self._day_first = zone, keys_of, layout.dates[0]
+        self._zones, self._keys_of, self._day_first = {"": zone}, keys_of, layout.dates[0]
         self._volume = Volume(layout.path)
         self._imaged = read_opticon(layout.images) if layout.images else {}
         self._at = {field: at for at, field in enumerate(layout.fields)}
@@ -172,9 +172,7 @@ class LoadFile:
         return replace(record, problem=Problem.MISSING, detail=" ".join(missing[:5])) if missing else record
 
     def _date(self, row: Row, name: str) -> datetime | None:
-        named = self._value(row, Field.TIME_ZONE)
-        zone = read_zone(named, self._zone) if named else self._zone
-        dates = []
+        zone, dates = self._zone_of(row, name), []
         for day, time in ((Field.DATE, Field.TIME), (Field.OTHER_DATE, Field.OTHER_TIME)):
             written = self._value(row, day), self._value(row, time)
             try:
@@ -186,6 +184,14 @@ class LoadFile:
                 self._note(row.line, name, Fault.BAD_VALUE, problem)
                 dates.append(None)
         return dates[0] if self._value(row, Field.DATE).strip(_BLANK_DATE) else dates[1]
+
+    def _zone_of(self, row: Row, name: str) -> tzinfo:
+        """One that is not known is reported once, and the matter's stands in."""
+        if (named := self._value(row, Field.TIME_ZONE)) not in self._zones:
+            if not (zone := read_zone(named)):
+                self._note(row.line, name, Fault.BAD_VALUE, f"The time zone {named[:60]!r} is not known.")
+            self._zones[named] = zone or self._zones[""]
+        return self._zones[named]
 
     def _file(self, line: int, name: str, what: str, written: str) -> Span | None:
         if not written:

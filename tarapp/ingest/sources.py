@@ -12,7 +12,8 @@ from tarapp.ingest.entries import Entry, Span, Unread, mark_of
 LINK = Unread(None, "A link or a device, not a file. Links are not followed.")
 SYSTEM_FILE = Unread(None, "A system file.")
 _SYSTEM_NAME = re.compile(
-    r"thumbs\.db|ehthumbs\.db|desktop\.ini|\.ds_store|\.localized|\._.+|~\$.+|\.~lock\..+#|dovecot[.-].+|maildirfolder|.+\.msf",
+    r"thumbs\.db|ehthumbs\.db|desktop\.ini|\.ds_store|\.localized|\._.+|~\$.+|\.~lock\..+#"
+    r"|dovecot(\.(list\.)?index.*|\.mailbox\.log|-(uidlist|uidvalidity.*|keywords|acl|acl-list))|maildirfolder|.+\.msf",
     re.IGNORECASE,
 )
 # Top folders with such names belong to one person: they are not people.

@@ -9,6 +9,10 @@ from zoneinfo import ZoneInfo
 
 _NUMERIC = re.compile(r"(?<![\d./:-])(\d\d?)([./-]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)")
 _BLANK = re.compile(r"[0\W]*|n/?a|null|none|nan|undated|unknown", re.IGNORECASE)
+_AMERICAN = re.compile(  # as Windows names them, with summer time
+    r"(?:\((?:UTC|GMT)-0[5-8]:00\) )?(Eastern|Central|Mountain|Pacific)(?: Standard)?(?: Time)?(?: \(US & Canada\))?",
+    re.IGNORECASE,
+)
 _HOURS = {"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7, "CET": 1, "CEST": 2}
 _ZONES = {name: hours * 3600 for name, hours in _HOURS.items()}
 
@@ -41,12 +45,17 @@ def read_date(value: str, time: str, day_first: bool | None, zone: tzinfo) -> da
     return date if date.utcoffset() is not None else date.replace(tzinfo=zone)
 
 
-def read_zone(name: str, otherwise: tzinfo) -> tzinfo:
+def read_zone(name: str) -> tzinfo | None:
+    """None for a name that is not known."""
+    if name.endswith("Coordinated Universal Time"):
+        return UTC
+    if american := _AMERICAN.fullmatch(name):
+        return ZoneInfo(f"US/{american[1].title()}")
     with suppress(ValueError, KeyError, OSError):
         return ZoneInfo(name)
-    with suppress(ValueError):  # "UTC-05:00" means five hours behind, which the parser would turn round
-        return _parsed(f"2000-01-01 00:00 {re.sub('(UTC|GMT) ?(?=[+-])', '', name)}").tzinfo or otherwise
-    return otherwise
+    with suppress(ValueError, OverflowError):  # "UTC-05:00" means five hours behind, which the parser would turn round
+        return _parsed(f"2000-01-01 00:00 {re.sub('(UTC|GMT) ?(?=[+-])', '', name)}").tzinfo
+    return None
 
 
 def _date(value: str, day_first: bool | None) -> datetime:

@@ -145,6 +145,17 @@ def test_a_password_keeps_the_metadata_of_a_row_that_came_without_text(cli, path
         assert "turbine report" in matter.text(1)
 
 
+def test_a_time_zone_is_read_as_windows_names_it_or_else_reported_once(cli, path, tmp_path):
+    zones = "(UTC-05:00) Eastern Time (US & Canada)", "Pacific Standard Time", "UTC-03:00", "Shipboard", "Shipboard"
+    lines = (f"R{at},Words,2024-07-01 09:00,{zone}\n" for at, zone in enumerate(zones))
+    (rows := tmp_path / "rows.csv").write_text("ID,Text,Date,TimeZone\n" + "".join(lines))
+    assert cli("import", path, rows)["deficiencies"] == 1
+    with Matter.open(path) as matter:
+        assert [f"{it.header.date:%H%z}" for it in matter.documents([1, 2, 3, 4])] == [
+            *("09-0400", "09-0700", "09-0300", "09+0000")
+        ]
+
+
 def test_a_packed_load_file_is_never_silently_taken_as_text(cli, path, volume, tmp_path):
     assert "Unpack it" in cli("import", path, shutil.make_archive(volume, "zip", volume), fails=True)
     (folder := tmp_path / "rows").mkdir()
