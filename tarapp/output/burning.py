@@ -123,6 +123,10 @@ class Remains:
         self._gone = set(words(" ".join(self.passages)))
         self._visible = set(words(self.text)) - self._gone
 
+    @property
+    def unredacted(self) -> str:
+        return "\n".join(page.text.text for page in self._pages)
+
     def telltales(self) -> Iterator[str]:
         """What to look for elsewhere: each passage or, where it is as short as $9M, the words on either side too."""
         for kept, passages in self._split:

@@ -10,6 +10,7 @@ from PIL.Image import Image
 
 from tarapp.domain.pages import Box, PageText
 from tarapp.domain.productions import Format, Produced
+from tarapp.output.natives import buried_text
 from tarapp.output.volume import hash_of
 from tarapp.pages.base import POINTS_PER_INCH, UnreadablePages
 from tarapp.pages.images import open_image
@@ -34,6 +35,7 @@ class Expected:
 class Reading:
     faults: list[str] = field(default_factory=list)
     texts: list[str] = field(default_factory=list)
+    native: str = ""
 
 
 class _Pdf(PdfPages):
@@ -60,6 +62,7 @@ def read_back(expected: Expected) -> Reading:
     if len(found["TEXT"]) != 1:
         reading.faults.append(f"{entry.first_bates} has no text file.")
     reading.texts += [path.read_text("utf-8-sig", "replace") for path in found["TEXT"]]
+    reading.native = "\n".join(buried_text(path.read_bytes()) for path in found["NATIVES"])
     try:
         pages = (_read_pdf if expected.format is Format.PDF else _read_images)(expected, found["IMAGES"], reading)
     except UnreadablePages as error:

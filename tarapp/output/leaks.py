@@ -1,12 +1,7 @@
-"""Finds withheld and redacted words in the documents that are going out.
+"""Finds withheld and redacted words in the documents that are going out."""
 
-Texts are compared as runs of eight words, so case, punctuation, quote marks and rewrapping do not matter.
-"""
-
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
@@ -14,17 +9,15 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from tarapp.domain.arrays import Numbers
+from tarapp.domain.arrays import Mask, Numbers
+from tarapp.output.patterns import unescaped
+from tarapp.output.runs import RUN, Hashes, joined, runs
+from tarapp.output.secrets import Origin, Secret, long_numbers, opening
 from tarapp.text.words import words
 
-RUN = 8
 _STOCK_TOPICS = 3  # words that older mail holds, under this many subjects, are a signature or a disclaimer
 _NEVER = np.iinfo(np.int64).max
-_MIX = np.uint64(0x9E3779B97F4A7C15)
 _SIEVE_SHIFT = np.uint64(41)
-_SENTENCE = re.compile(r"(?<=[.?!])\s|\n\s*\n")
-_LONG_NUMBER = re.compile(r"\d(?:[-./]?\d){7,}")
-Hashes: TypeAlias = NDArray[np.uint64]
 
 
 class Likeness(StrEnum):
@@ -38,81 +31,34 @@ class Likeness(StrEnum):
     NAME = "gives the file name of"
 
 
-@dataclass(frozen=True, slots=True)
-class Origin:
-    number: int
-    family: int
-    sent: int | None = None  # for an email, in seconds
-    topic: str = ""  # its subject without RE and FW
-    original: str | None = None  # the hash
-
-
-@dataclass(frozen=True, slots=True)
-class Secret:
-    """A document that is withheld or, if `passages` is not None, redacted."""
-
-    origin: Origin
-    messages: Sequence[str]  # its own words first, then those that it quotes
-    file_name: str = ""
-    passages: Sequence[str] | None = None
-
-
 class Leak(NamedTuple):
     document: int
     source: int
     likeness: Likeness
+    buried: bool  # its native holds secret words that its text does not
 
 
-def _runs(said: Sequence[str], lengths: Iterable[int]) -> Iterator[Hashes]:
-    """For each length, in rising order, a hash of every run of so many words."""
-    single = np.fromiter(map(hash, said), np.int64, len(said)).view(np.uint64)
-    hashes, length = single, 1
-    for wanted in lengths:
-        while length < wanted:
-            hashes, length = hashes[:-1] * _MIX + single[length:], length + 1
-        yield hashes
-
-
-def shared_passages(text: str, other: str) -> list[str]:
-    """The stretches of `text` that are made of runs which `other` holds too."""
-    said = words(text)
-    (mine,), (theirs,) = _runs(said, [RUN]), _runs(words(other), [RUN])
-    shared = np.zeros(len(said), bool)
-    shared[np.flatnonzero(np.isin(mine, theirs))[:, None] + np.arange(RUN)] = True
-    edges = np.flatnonzero(np.diff(shared, prepend=False, append=False)).reshape(-1, 2)
-    return [" ".join(said[start:end]) for start, end in edges]
-
-
-class _Units(NamedTuple):
-    """The runs that are looked for on behalf of one secret."""
-
-    own: Hashes
-    whole: Hashes
-    sentences: Hashes  # shorter than a run, so they count only within the thread
-    passages: Hashes
-    brief: Hashes  # redacted passages shorter than a run
-    name: Hashes
-    subject: Hashes
+class _Seen(NamedTuple):
+    origin: Origin
+    redacted: bool
+    length: int
+    opening: int
+    held: Numbers  # the secrets' runs that it holds
+    said: Numbers  # those of them that it does not merely quote
+    buried: bool
 
 
 class LeakFinder:
-    """Give it every secret, then show it every outgoing document. It keeps the matches, never the texts."""
+    """Show it every outgoing document. It keeps the matches, never the texts."""
 
-    def __init__(self) -> None:
-        self._lengths = {RUN}
-        self._secrets: list[tuple[Origin, bool, _Units]] = []
-        self._seen: list[tuple[Origin, bool, bool, int]] = []
-        self._matches: list[Numbers] = []
-
-    def guard(self, secret: Secret) -> None:
-        self._secrets.append((secret.origin, secret.passages is None, self._units(secret)))
+    def __init__(self, secrets: Sequence[Secret]):
+        self._secrets, self._seen = secrets, list[_Seen]()
+        self._lengths = sorted({RUN}.union(*(secret.lengths for secret in secrets)))
+        self._numbers = any(secret.has_numbers for secret in secrets)
+        self._hashes = np.unique(joined(secret.hashes for secret in secrets))
 
     @cached_property
-    def _hashes(self) -> Hashes:
-        return np.unique(self._join(hashes for _, _, units in self._secrets for hashes in units))
-
-    @cached_property
-    def _sieve(self) -> NDArray[np.bool_]:
+    def _sieve(self) -> Mask:
         """By the first bits of a hash. Nearly every run is no secret's, and fails here without a search."""
         sieve = np.zeros(1 << 64 - int(_SIEVE_SHIFT), bool)
         sieve[self._hashes >> _SIEVE_SHIFT] = True
@@ -121,55 +67,39 @@ class LeakFinder:
     def __bool__(self) -> bool:
         return bool(self._secrets)
 
-    @staticmethod
-    def _join(arrays: Iterable[Hashes]) -> Hashes:
-        return np.concatenate([np.zeros(0, np.uint64), *arrays])
+    def _held(self, text: str) -> Numbers:
+        spellings = [*map(words, {text, unescaped(text)}), list(long_numbers(text) if self._numbers else ())]
+        hashes = joined(found for said in filter(None, spellings) for found in runs(said, self._lengths))
+        hashes = hashes[self._sieve[hashes >> _SIEVE_SHIFT]]
+        places = self._hashes.searchsorted(hashes)
+        return np.unique(places[self._hashes.take(places, mode="clip") == hashes]).astype(np.int32)
 
-    def _hashed(self, texts: Iterable[Sequence[str]]) -> Hashes:
-        found: list[Hashes] = []
-        for said in filter(None, texts):
-            self._lengths.add(length := min(len(said), RUN))
-            found += _runs(said, [length])
-        return np.unique(self._join(found))
+    def see(self, origin: Origin, text: str, redacted: bool, native: str, own: str | None, copies: int = 1) -> None:
+        """`native` is the text buried in its native, and `own` what an email says itself, if that is known.
 
-    def _units(self, secret: Secret) -> _Units:
-        said = [words(message) for message in secret.messages]
-        own = [text for text in said[:1] if len(text) >= 3 or sum(map(len, text)) >= 8]
-        sentences = map(words, _SENTENCE.split("".join(secret.messages[:1])))
-        subject = words(secret.origin.topic)
-        numbers = _LONG_NUMBER.findall(" ".join(secret.passages or ()))
-        passages = [text for text in map(words, [*(secret.passages or ()), *numbers]) if sum(map(len, text)) >= 4]
-        return _Units(
-            self._hashed(own),
-            self._hashed([*own, *(text for text in said[1:] if len(text) >= RUN)]),
-            self._hashed(text for text in sentences if 4 <= len(text) < RUN),
-            self._hashed(text for text in passages if len(text) >= RUN),
-            self._hashed(text for text in passages if len(text) < RUN),
-            self._hashed([words(secret.file_name)] if "." in secret.file_name else []),
-            self._hashed([subject] if secret.origin.sent is not None and len(subject) >= 4 else []),
+        `copies` is how many times `text` gives the document, as from its text file and from its PDF.
+        """
+        shown = self._held(text)
+        held = np.union1d(shown, self._held(native)) if native else shown
+        said = held if own is None or not len(held) else self._held(own)
+        length = len(words(text)) // max(copies, 1)
+        self._seen.append(
+            _Seen(origin, redacted, length, opening(words(own or "")), held, said, len(held) > len(shown))
         )
-
-    def see(self, origin: Origin, text: str, redacted: bool = False, reply: bool = False, copies: int = 1) -> None:
-        """`copies` is how many times `text` gives the document, as from its text file and from its PDF."""
-        said, found = words(text), np.zeros(0, np.int64)
-        if len(self._hashes):
-            hashes = self._join(_runs(said, sorted(self._lengths)))
-            hashes = hashes[self._sieve[hashes >> _SIEVE_SHIFT]]
-            places = self._hashes.searchsorted(hashes)
-            found = np.unique(places[self._hashes.take(places, mode="clip") == hashes])
-        self._seen.append((origin, redacted, reply, len(said) // max(copies, 1)))
-        self._matches.append(found.astype(np.int32))
 
     def leaks(self) -> Iterator[Leak]:
         if not self._seen:
             return
-        outgoing = _Outgoing(self._seen, self._matches, self._hashes)
-        for origin, withheld, units in self._secrets:
+        outgoing = _Outgoing(self._seen, self._hashes)
+        for secret in self._secrets:
             found: dict[int, Likeness] = {}
-            for likeness, rows in (outgoing.of_withheld if withheld else outgoing.of_redacted)(origin, units):
+            for likeness, rows in (outgoing.of_withheld if secret.withheld else outgoing.of_redacted)(secret):
                 for row in rows:
-                    found.setdefault(self._seen[row][0].number, likeness)
-            yield from (Leak(number, origin.number, likeness) for number, likeness in found.items())
+                    found.setdefault(row, likeness)
+            for row, likeness in found.items():
+                seen = self._seen[row]
+                if not secret.withheld or seen.origin.number != secret.origin.number:
+                    yield Leak(seen.origin.number, secret.origin.number, likeness, seen.buried)
 
 
 _Found: TypeAlias = Iterator[tuple[Likeness, Iterable[int]]]
@@ -178,10 +108,11 @@ _Found: TypeAlias = Iterator[tuple[Likeness, Iterable[int]]]
 class _Outgoing:
     """Which outgoing documents, as rows, hold each run."""
 
-    def __init__(self, seen: Sequence[tuple[Origin, bool, bool, int]], matches: Sequence[Numbers], hashes: Hashes):
-        origins, redacted, replies, lengths = zip(*seen, strict=True)
-        self._hashes, self._redacted, self._replies = hashes, np.array(redacted), np.array(replies)
-        self._lengths = np.array(lengths)
+    def __init__(self, seen: Sequence[_Seen], hashes: Hashes):
+        origins, redacted, lengths, openings, held, said, _ = zip(*seen, strict=True)
+        self._hashes = hashes
+        self._redacted, self._lengths, self._openings = np.array(redacted), np.array(lengths), np.array(openings)
+        self._replies = np.array([origin.reply for origin in origins])
         self._sent = np.array([_NEVER if origin.sent is None else origin.sent for origin in origins])
         self._families = np.array([origin.family for origin in origins])
         self._topics = np.array([hash(origin.topic or origin.number) for origin in origins])
@@ -190,71 +121,102 @@ class _Outgoing:
         for row, origin in enumerate(origins):
             self._by_original[origin.original].append(row)
             self._by_topic[origin.topic].append(row)
-        runs = np.concatenate(matches)
-        rows = np.repeat(np.arange(len(seen), dtype=np.int32), list(map(len, matches)))
-        order = np.lexsort((self._topics[rows], runs))
-        runs, self._rows = runs[order], rows[order]
-        self._starts = runs.searchsorted(np.arange(len(hashes) + 1))
-        self._first_sent = np.full(len(hashes), _NEVER)
-        np.minimum.at(self._first_sent, runs, self._sent[self._rows])
-        new_topic = (np.diff(runs, prepend=-1) != 0) | (np.diff(self._topics[self._rows], prepend=0) != 0)
-        self._widespread = np.bincount(runs[new_topic], minlength=len(hashes)) >= _STOCK_TOPICS
+        self._first_sent, self._first_said = self._earliest(held), self._earliest(said)
+        found = np.concatenate(held)
+        rows: Numbers = np.repeat(np.arange(len(seen), dtype=np.int32), list(map(len, held)))
+        order = np.lexsort((self._topics[rows], found))
+        found, self._rows = found[order], rows[order]
+        self._starts = found.searchsorted(np.arange(len(hashes) + 1))
+        new_topic = (np.diff(found, prepend=-1) != 0) | (np.diff(self._topics[self._rows], prepend=0) != 0)
+        self._widespread = np.bincount(found[new_topic], minlength=len(hashes)) >= _STOCK_TOPICS
+
+    def _earliest(self, held: Sequence[Numbers]) -> Numbers:
+        first = np.full(len(self._hashes), _NEVER)
+        np.minimum.at(first, np.concatenate(held), np.repeat(self._sent, list(map(len, held))))
+        return first
+
+    def _each(self, hashes: Hashes) -> list[Numbers]:
+        """The rows that hold each of these runs, leaving out the runs that none holds."""
+        places = self._hashes.searchsorted(hashes)
+        starts, ends = self._starts[places], self._starts[places + 1]
+        return [self._rows[start:end] for start, end in zip(starts[ends > starts], ends[ends > starts], strict=True)]
 
     def _holders(self, hashes: Hashes) -> tuple[Numbers, NDArray[np.float64]]:
         """The rows that hold any of these runs, and the share of them that each holds."""
-        runs = self._hashes.searchsorted(hashes)
-        starts, ends = self._starts[runs], self._starts[runs + 1]
-        held = [self._rows[start:end] for start, end in zip(starts[ends > starts], ends[ends > starts], strict=True)]
-        rows, counts = np.unique(np.concatenate([np.zeros(0, np.int64), *held]), return_counts=True)
+        rows, counts = np.unique(np.concatenate([np.zeros(0, np.int64), *self._each(hashes)]), return_counts=True)
         return rows, counts / max(len(hashes), 1)
 
-    def _older(self, hashes: Hashes, origin: Origin) -> NDArray[np.bool_]:
-        """Which runs an older email holds too. This document did not say them first."""
-        return self._first_sent[self._hashes.searchsorted(hashes)] < (-_NEVER if origin.sent is None else origin.sent)
+    def _holding_all(self, hashes: Hashes) -> Numbers:
+        rows, shares = self._holders(hashes)
+        return np.extract(shares == 1, rows)
+
+    def _older(self, hashes: Hashes, origin: Origin, said: bool = False) -> Mask:
+        """Which runs an older email holds too, or even `said` itself. This document did not say them first."""
+        first = (self._first_said if said else self._first_sent)[self._hashes.searchsorted(hashes)]
+        return first < (-_NEVER if origin.sent is None else origin.sent)
+
+    def _stock(self, hashes: Hashes, origin: Origin) -> Mask:
+        return self._older(hashes, origin) & self._widespread[self._hashes.searchsorted(hashes)]
 
     def _telling(self, hashes: Hashes, origin: Origin) -> Hashes:
         """Without stock wording, unless there is nothing else."""
-        stock = self._older(hashes, origin) & self._widespread[self._hashes.searchsorted(hashes)]
+        stock = self._stock(hashes, origin)
         return hashes if stock.all() and len(hashes) > RUN else hashes[~stock]
 
-    def _near(self, origin: Origin, units: _Units) -> Numbers:
-        rows, shares = self._holders(self._telling(units.whole, origin))
-        own = self._telling(units.own, origin)
+    def _near(self, secret: Secret) -> Numbers:
+        rows, shares = self._holders(self._telling(secret.whole, secret.origin))
+        own = self._telling(secret.own, secret.origin)
         if len(own):  # a short reply is much like the long email that it quotes, yet is no copy of it
             holders, own_shares = self._holders(own)
             shares = shares * np.isin(rows, holders[own_shares >= 0.3])
-        return rows[(shares >= 0.6) & (self._lengths[rows] < 1.3 * len(units.whole) + 50)]
+        return rows[(shares >= 0.6) & (self._lengths[rows] < 1.3 * secret.size + 50)]
 
-    def of_withheld(self, origin: Origin, units: _Units) -> _Found:
-        yield Likeness.DUPLICATE, self._by_original[origin.original] if origin.original else ()
-        near, thread = self._near(origin, units), self._thread(origin)
+    def _thread(self, topic: str) -> Numbers:
+        return np.array(self._by_topic[topic] if topic else [], np.int64)
+
+    def _copies(self, origin: Origin) -> Numbers:
+        return np.array(self._by_original[origin.original] if origin.original else [], np.int64)
+
+    def _related(self, hashes: Hashes, origin: Origin) -> Numbers:
+        """The holders in its thread or its family."""
+        rows, _ = self._holders(hashes)
+        return np.extract((self._topics[rows] == hash(origin.topic)) | (self._families[rows] == origin.family), rows)
+
+    def _quoting_the_same(self, secret: Secret) -> Iterator[int]:
+        """An older email excuses what this one quotes only if it said it, or is itself quoted here."""
+        origin, quoted = secret.origin, secret.quoted
+        for rows in self._each(quoted[~self._older(quoted, origin, said=True) & ~self._stock(quoted, origin)]):
+            older = self._openings[rows[self._sent[rows] < (origin.sent or 0)]]
+            if secret.openings.isdisjoint(older.tolist()):
+                yield from rows.tolist()
+
+    def of_withheld(self, secret: Secret) -> _Found:
+        origin = secret.origin
+        yield Likeness.DUPLICATE, self._copies(origin)
+        near, thread = self._near(secret), self._thread(origin.topic)
         yield Likeness.NEAR, near[~self._replies[near]]
         yield Likeness.NEAR, thread[self._sent[thread] == origin.sent]  # however little it says
-        rows, shares = self._holders(self._telling(units.own, origin))
+        rows, shares = self._holders(self._telling(secret.own, origin))
         copies = [*near, *rows[shares >= 0.5]]
         # An older email excuses the words that it shares with this one, unless it is a copy itself.
         older = origin.sent is not None and (self._sent[copies] < origin.sent).any()
         yield Likeness.QUOTES, [*copies, *(rows if older else ())]
-        yield Likeness.QUOTES, self._holders(units.whole[~self._older(units.whole, origin)])[0]
-        rows, _ = self._holders(units.sentences[~self._older(units.sentences, origin)])
-        yield (
-            Likeness.QUOTES,
-            rows[(self._topics[rows] == hash(origin.topic)) | (self._families[rows] == origin.family)],
-        )
+        yield Likeness.QUOTES, self._holders(secret.own[~self._older(secret.own, origin)])[0]
+        yield Likeness.QUOTES, self._quoting_the_same(secret)
+        yield Likeness.QUOTES, self._related(secret.sentences[~self._older(secret.sentences, origin)], origin)
         if origin.sent is None or not (self._sent[thread] < origin.sent).any():
             yield Likeness.SUBJECT, thread[self._replies[thread] | (self._families[thread] == origin.family)]
-            if not self._older(units.subject, origin).all():  # as in a quoted header
-                rows, shares = self._holders(units.subject)
-                yield Likeness.SUBJECT, rows[shares == 1]
-        rows, shares = self._holders(units.name)
-        yield Likeness.NAME, rows[(shares == 1) & (self._replies[rows] | (self._families[rows] == origin.family))]
+            if not self._older(secret.subject, origin).all():  # as in a quoted header
+                yield Likeness.SUBJECT, self._holding_all(secret.subject)
+        rows = self._holding_all(secret.name)
+        yield Likeness.NAME, rows[self._replies[rows] | (self._families[rows] == origin.family)]
+        rows = np.append(self._holding_all(secret.stem), self._thread(secret.title))
+        yield Likeness.NAME, rows[self._families[rows] == origin.family]
 
-    def _thread(self, origin: Origin) -> Numbers:
-        return np.array(self._by_topic[origin.topic] if origin.topic else [], np.int64)
-
-    def of_redacted(self, origin: Origin, units: _Units) -> _Found:
-        copies = np.array(self._by_original[origin.original] if origin.original else [], np.int64)
+    def of_redacted(self, secret: Secret) -> _Found:
+        origin = secret.origin
+        copies, near = self._copies(origin), self._near(secret)
         yield Likeness.DUPLICATE, copies[~self._redacted[copies]]
-        yield Likeness.REDACTED, self._holders(np.append(units.brief, self._telling(units.passages, origin)))[0]
-        near = self._near(origin, units)
+        yield Likeness.REDACTED, self._holders(np.append(secret.brief, self._telling(secret.passages, origin)))[0]
+        yield Likeness.REDACTED, self._related(secret.sentences, origin)
         yield Likeness.NEAR, near[~self._redacted[near]]

@@ -79,6 +79,7 @@ _SIGNS = {
     "birth-date": re.compile(r"[BbDd](?i:ob|\.o\.b|orn|irth)"),
 }
 _REACH = 80
+_ESCAPE = re.compile(r"[%=](?:2[0-9A-F]|3[A-F]|5[B-F]|0[9AD])|\\n")
 
 
 def pattern_spans(name: str, text: str) -> list[Span]:
@@ -102,6 +103,11 @@ def squeezed(text: str) -> str:
     return "".join(words(text))
 
 
+def unescaped(text: str) -> str:
+    """With spaces for the escapes of links, invitations and raw mail, which run into the word that follows."""
+    return _ESCAPE.sub(lambda escape: " " * len(escape[0]), text)
+
+
 class Letters:
     """A text as its letters and digits alone, so that a term is found however it is spaced, wrapped or hyphenated."""
 
@@ -109,9 +115,15 @@ class Letters:
         self._tokens = list(tokens(text))
         self._letters = "".join(token.word for token in self._tokens)
         self._starts = [0, *accumulate(len(token.word) for token in self._tokens)]
+        self._unescaped = Letters(plain) if (plain := unescaped(text)) != text else None
 
     def find(self, term: str, inside_words: bool = False) -> Iterator[Span]:
         """Whole words, unless the term ends in *."""
+        spans = {end: start for start, end in self._unescaped.find(term, inside_words)} if self._unescaped else {}
+        spans |= {end: start for start, end in self._find(term, inside_words)}
+        return ((start, end) for end, start in sorted(spans.items()))
+
+    def _find(self, term: str, inside_words: bool) -> Iterator[Span]:
         wanted, open_ended, at = squeezed(term), term.rstrip().endswith("*"), -1
         while wanted and (at := self._letters.find(wanted, at + 1)) >= 0:
             first, past = bisect_left(self._starts, at + 1) - 1, bisect_left(self._starts, at + len(wanted))

@@ -17,6 +17,7 @@ from tarapp.pages.fonts import MONO, SANS, font
 
 DPI = 300  # every length here is in dots
 WIDTH, HEIGHT = 2550, 3180  # the margin for the stamp makes it Letter
+SIZE = WIDTH * POINTS_PER_INCH / DPI, HEIGHT * POINTS_PER_INCH / DPI  # in points
 _MARGIN, _TOP, _LINE, _LABEL = 210, 190, 52, 300
 _LINES = (HEIGHT - _TOP - 70) // _LINE
 _PIECE = 2000  # characters laid out at once: Qt slows down on a longer paragraph
@@ -66,7 +67,7 @@ class TextPages(Pages):
         return len(self._pages)
 
     def size(self, index: int) -> tuple[float, float]:
-        return WIDTH * POINTS_PER_INCH / DPI, HEIGHT * POINTS_PER_INCH / DPI
+        return SIZE
 
     def paint(self, painter: QPainter, index: int) -> None:
         """Draw a page, in dots."""

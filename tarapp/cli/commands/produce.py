@@ -9,8 +9,9 @@ from tarapp.domain.calls import Call
 from tarapp.domain.documents import control_number
 from tarapp.domain.errors import TarappError
 from tarapp.domain.productions import Format
+from tarapp.matter.produce.findings import Concern, Stopped
 from tarapp.matter.produce.production import produce
-from tarapp.matter.produce.production_checks import Concern, Stopped, checking
+from tarapp.matter.produce.production_checks import checking
 from tarapp.matter.produce.production_plan import Choice, Specification, planning
 
 _OVERRIDES = [concern.value for concern in Concern if concern.can_be_overridden]

@@ -15,8 +15,11 @@ from tarapp.gui.dialogs import Dialog, form
 from tarapp.gui.produce.parts import Rows
 from tarapp.gui.session import Session
 from tarapp.gui.widgets import button, column, holder, label, row
+from tarapp.matter.produce.findings import Concern, Finding
 from tarapp.matter.produce.privilege import PrivilegeQueue
-from tarapp.matter.produce.production_checks import Concern, Finding, UnreadQueue, decide, words_in_common
+from tarapp.matter.produce.production_checks import decide
+from tarapp.matter.produce.repeats import words_in_common
+from tarapp.matter.produce.unread import UnreadQueue
 
 _BEFORE = (
     "A production stops for documents that nobody has read, possibly privileged ones that nobody has cleared, and "

@@ -16,8 +16,9 @@ from tarapp.gui.widgets import button, label, row
 from tarapp.matter.coding import CALL
 from tarapp.matter.matter import TIME_ZONE
 from tarapp.matter.produce.bates import PRODUCED
+from tarapp.matter.produce.log_cells import BASES
 from tarapp.matter.produce.privilege_list import SCREEN
-from tarapp.matter.produce.privilege_log import BASES, COLUMNS, FILE_KINDS, Log, edit_entries, export_log, privilege_log
+from tarapp.matter.produce.privilege_log import COLUMNS, FILE_KINDS, Log, edit_entries, export_log, privilege_log
 from tarapp.matter.produce.protection import PROTECTING
 from tarapp.matter.produce.removal import LOG_ENTRY
 
@@ -59,11 +60,10 @@ class LogPage(View):
             if log.discrepancies
             else "It reconciles with the volumes."
         )
+        key = "* marks counsel. A RED entry claims no privilege."
         empty = "The log lists the privileged and redacted documents of responsive families. There are none yet."
         self.totals.setText(
-            f"{log.withheld:,} withheld and {log.redacted:,} redacted. {verdict} * marks counsel."
-            if log.lines
-            else empty
+            f"{log.withheld:,} withheld and {log.redacted:,} redacted. {verdict} {key}" if log.lines else empty
         )
 
     def _point_at(self, number: int) -> None:

@@ -26,9 +26,10 @@ from tarapp.matter.coding import CALL, CULLED, TAG
 from tarapp.matter.marking import ISSUE_TAG, tag_names
 from tarapp.matter.produce.bates import PRODUCED, volumes
 from tarapp.matter.produce.field_profiles import PROFILE, profile_named, profiles
+from tarapp.matter.produce.findings import Finding, Stopped
 from tarapp.matter.produce.privilege_list import SCREEN, screen_entries
 from tarapp.matter.produce.production import produce
-from tarapp.matter.produce.production_checks import Finding, Stopped, checking
+from tarapp.matter.produce.production_checks import checking
 from tarapp.matter.produce.production_plan import Choice, Plan, Specification, planning
 from tarapp.matter.produce.protection import PROTECTING
 from tarapp.matter.produce.volume_run import Delivery

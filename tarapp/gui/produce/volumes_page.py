@@ -103,7 +103,7 @@ class VolumesPage(View):
     def _checked(self, found: Inspection) -> None:
         faults = found.complaints
         lines = [*faults[:_SHOWN], *[f"And {len(faults) - _SHOWN:,} more."] * (len(faults) > _SHOWN)]
-        passed = f"{plural(found.files, 'file')} were read. No leak, gap or missing file was found."
+        passed = f"No leak, gap or missing file was found in its {plural(found.files, 'file')}."
         title = f"{found.volume} {'passes' if found.ok else 'fails'} its check"
         inform(self.session.window, title, "\n".join(lines) or passed)
 

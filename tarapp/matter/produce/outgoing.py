@@ -13,9 +13,7 @@ from tarapp.matter.matter import Matter
 from tarapp.matter.produce.printing import fields_of, goes_natively, text_source
 from tarapp.matter.produce.protection import Protection
 from tarapp.output.burning import Remains, with_fields_boxed
-from tarapp.output.leaks import Origin
 from tarapp.pages.sources import TextSource
-from tarapp.search.quotes import topic
 from tarapp.store.kept_pages import load_kept_pages
 from tarapp.store.purging import opened_archives
 
@@ -33,25 +31,6 @@ class Outgoing:
     redactions: Redactions = field(default_factory=Redactions)  # with boxes over hidden fields and names
     embeds: bool = False  # it holds a document that is withheld or redacted
     native_is_safe: bool = False
-
-    @property
-    def origin(self) -> Origin:
-        return origin_of(self.document, self.fields.get("subject", ""))
-
-    @property
-    def is_reply(self) -> bool:
-        return topic(subject := self.fields.get("subject", "")) != subject.strip()
-
-
-def origin_of(document: Document, subject: str) -> Origin:
-    date = document.header.date
-    sent = (
-        int(date.timestamp())
-        if date and document.header.sender and (document.header.to or document.kind == "email")
-        else None
-    )
-    original = document.original if document.size else None
-    return Origin(document.number, document.family, sent, topic(subject).casefold(), original)
 
 
 def outgoing(matter: Matter, protection: Protection, numbers: Numbers) -> Iterator[list[Outgoing]]:

@@ -35,6 +35,11 @@ def fields_of(document: Document, zone: ZoneInfo) -> dict[str, str]:
     return named | {"date": _in_zone(header.date, zone), "file_name": document.file_name}
 
 
+def was_sent(document: Document) -> bool:
+    header = document.header
+    return bool(header.date and header.sender and (header.to or document.kind is Kind.EMAIL))
+
+
 def _in_zone(date: datetime | None, zone: ZoneInfo) -> str:
     try:
         return date.astimezone(zone).isoformat() if date else ""

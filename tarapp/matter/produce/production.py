@@ -11,8 +11,9 @@ from tarapp.domain.errors import TarappError
 from tarapp.domain.jobs import Job
 from tarapp.matter.matter import Matter
 from tarapp.matter.produce.bates import PRODUCED, Volume, next_bates
+from tarapp.matter.produce.findings import Concern, Finding, Stopped
 from tarapp.matter.produce.pooling import every_core
-from tarapp.matter.produce.production_checks import Concern, Finding, Stopped, checking, decide
+from tarapp.matter.produce.production_checks import checking, decide
 from tarapp.matter.produce.production_plan import Plan, Specification, planning
 from tarapp.matter.produce.protection import Protection
 from tarapp.matter.produce.volume_check import inspecting

@@ -8,7 +8,9 @@ import numpy as np
 
 from tarapp.domain.arrays import Mask, Numbers
 from tarapp.domain.calls import Call
+from tarapp.domain.documents import Document
 from tarapp.domain.errors import TarappError
+from tarapp.domain.items import Kind
 from tarapp.domain.jobs import Job, Progress
 from tarapp.domain.productions import Format, Numbering, Treatment
 from tarapp.matter.coding import TAG, Coding
@@ -70,6 +72,10 @@ class Plan:
     def going(self) -> Mask:
         """The documents of which any content goes out."""
         return self.protection.coding.catalogue.mask(self.numbers) & ~self.protection.withheld
+
+    def adds_native(self, document: Document) -> bool:
+        """Beside its pages, where that is safe."""
+        return self.specification.all_natives or document.kind is Kind.WEB_PAGE
 
 
 def _tagged(matter: Matter, coding: Coding, typed: str) -> Mask:

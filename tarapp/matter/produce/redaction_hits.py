@@ -25,7 +25,7 @@ from tarapp.matter.produce.printing import OFFICE, converting, fields_of
 from tarapp.matter.produce.protection import REDACTION
 from tarapp.matter.produce.redaction import Canvas, checked_reason, entry_adding
 from tarapp.output.burning import Remains, by_line
-from tarapp.output.patterns import PATTERN_LABELS, Letters, pattern_spans, squeezed
+from tarapp.output.patterns import PATTERN_LABELS, Letters, pattern_spans, squeezed, unescaped
 from tarapp.store.kept_pages import kept_digests, load_kept_pages
 from tarapp.text.highlights import Span
 from tarapp.text.words import words
@@ -83,7 +83,7 @@ def finding_hits(
 
 def _spans(text: str, terms: Sequence[str], patterns: Sequence[str], is_name: bool) -> Iterator[Span]:
     if text:
-        letters = squeezed(text) if terms else ""
+        letters = " ".join(map(squeezed, {text, unescaped(text)})) if terms else ""
         if likely := [term for term in terms if squeezed(term) in letters]:
             placed = Letters(text)
             for term in likely:  # file names run words together

@@ -17,16 +17,16 @@ from tarapp.loadfile.writing import DAT_ENCODING, windows_path
 from tarapp.matter.families import ancestors
 from tarapp.matter.matter import Matter
 from tarapp.matter.produce.bates import CLAWED_BACK, Volume, volumes
-from tarapp.matter.produce.outgoing import origin_of
+from tarapp.matter.produce.findings import Finding
 from tarapp.matter.produce.pooling import every_core, pooled
-from tarapp.matter.produce.production_checks import Finding, gathering_secrets, leak_findings, undecided
+from tarapp.matter.produce.production_checks import undecided
 from tarapp.matter.produce.protection import Protection
+from tarapp.matter.produce.repeats import gathering_secrets, leak_findings, origin_of
 from tarapp.matter.review.page_reading import Reader, reader_of
 from tarapp.output.inspection import Expected, read_back
-from tarapp.output.leaks import Origin
+from tarapp.output.secrets import Origin
 from tarapp.output.volume import hash_of
 from tarapp.pages.images import open_image
-from tarapp.search.quotes import topic
 from tarapp.store.kept_pages import load_kept_pages
 from tarapp.store.purging import parents
 
@@ -76,7 +76,7 @@ def inspecting(
         if found is None:
             yield Progress("Reading the volume back", result.documents, len(volume.numbers))
             continue
-        (entry, origin, reply, cells), reading = found
+        (entry, origin, cells), reading = found
         result.documents += 1
         if isinstance(reading, Failure):
             result.faults.append(f"{entry.first_bates} could not be read. {reading.reason}")
@@ -84,8 +84,8 @@ def inspecting(
         result.faults += reading.faults
         if finder and origin:
             text = "\n".join([*reading.texts, *cells])
-            finder.see(origin, text, entry.treatment is Treatment.REDACTED, reply, len(reading.texts))
-    result.leaks = undecided(matter, list(leak_findings(protection.coding, finder)))
+            finder.see(origin, text, entry.treatment is Treatment.REDACTED, reading.native, None, len(reading.texts))
+    result.leaks = undecided(matter, list(leak_findings(protection, finder)))
     _check_the_rest(lists[0], ending, result)
     return result
 
@@ -112,27 +112,22 @@ def _check_the_rest(manifest: Path, ending: str, result: Inspection) -> None:
         result.faults += [f"{name} does not belong to the volume." for name in sorted(found) if name not in known]
 
 
-_Key = tuple[Produced, Origin | None, bool, list[str]]
+_Key = tuple[Produced, Origin | None, list[str]]
 
 
 class _Walk:
     """Goes down the ledger's entries, the manifest, the DAT and the OPT together."""
 
     def __init__(self, matter: Matter, volume: Volume, protection: Protection, result: Inspection, ocr: Reader | None):
-        self._matter, self._volume, self._protection, self._faults, self._ocr = (
-            matter,
-            volume,
-            protection,
-            result.faults,
-            ocr,
-        )
+        self._matter, self._volume, self._protection = matter, volume, protection
+        self._faults, self._ocr = result.faults, ocr
         guarded = protection.withheld | protection.redacted
         self._no_native = guarded | protection.coding.catalogue.mask(
             ancestors(guarded.nonzero()[0], parents(matter.store))
         )
 
     def tasks(self, manifest: Path, dat: Path, opt: Path) -> Iterator[tuple[_Key, Expected, bool]]:
-        volume, files = self._volume, _manifest(manifest)
+        volume, files, legends = self._volume, _manifest(manifest), self._volume.facts["legends"]
         rows, images = delimited(dat, DAT_ENCODING, SEPARATOR, QUOTE), delimited(opt, "ascii", ",", '"')
         next(rows, None)
         waiting, following = next(files, ("", "")), volume.first
@@ -149,17 +144,12 @@ class _Walk:
                 self._faults.append(f"The DAT has no true row for {entry.first_bates}.")
             pictures = (windows_path(name) for name in hashes if name.startswith("IMAGES"))
             for name, path in zip_longest(names[:1] if volume.format is Format.PDF else names, pictures):
-                if not (line := next(images, None)) or line.cells[:4] != [
-                    name,
-                    volume.name,
-                    path,
-                    "Y" * (name == names[0]),
-                ]:
+                line = next(images, None)
+                if not line or line.cells[:4] != [name, volume.name, path, "Y" * (name == names[0])]:
                     self._faults.append(f"The OPT has no true line for {name}.")
             native = None if self._no_native[document.number] else document.original
-            expected = Expected(manifest.parent, entry, volume.format, hashes, volume.facts["legends"], native)
-            expected = replace(expected, ocr=self._ocr)
-            yield self._judged(document, expected, [cell for cell in cells if cell not in volume.facts["legends"]])
+            expected = Expected(manifest.parent, entry, volume.format, hashes, legends, native, ocr=self._ocr)
+            yield self._judged(document, expected, [cell for cell in cells if cell not in legends])
         if next(chain(rows, images), None):
             self._faults.append("The load files list more than the volume holds.")
 
@@ -188,4 +178,4 @@ class _Walk:
                 }
                 expected = replace(expected, blacked=blacked)
         slow = bool(expected.blacked or expected.ocr) or entry.pages > 50
-        return (entry, origin, topic(subject) != subject.strip(), cells), expected, slow
+        return (entry, origin, cells), expected, slow

@@ -12,6 +12,7 @@ from tarapp.domain.productions import Treatment
 from tarapp.loadfile.writing import DAT_ENCODING, dat_line, opt_lines, windows_path
 from tarapp.matter.produce.field_profiles import DATE_STYLES, Profile
 from tarapp.matter.produce.outgoing import Outgoing
+from tarapp.matter.produce.printing import was_sent
 from tarapp.output.report import Report, write_report
 from tarapp.output.volume import Written, hash_of
 from tarapp.pages.office import suffix_of
@@ -92,7 +93,7 @@ def described(item: Outgoing, profile: Profile, zone: ZoneInfo) -> dict[str, str
     names = {"FROM": "sender", "TO": "to", "CC": "cc", "BCC": "bcc", "SUBJECT": "subject", "FILENAME": "file_name"}
     row |= {column: fields[name] for column, name in names.items()}
     row |= {"DOCTYPE": document.kind, "FILEEXT": suffix_of(fields["file_name"])[1:], "TIMEZONE": zone.key}
-    dates = {"SENT" if item.origin.sent is not None else "MOD": fields["date"]}
+    dates = {"SENT" if was_sent(document) else "MOD": fields["date"]}
     if treatment is not Treatment.REDACTED:
         dates["CREATED"] = document.fields.get("Created", "")
         row |= {"MESSAGEID": document.header.message_id, "FILESIZE": str(document.size)}

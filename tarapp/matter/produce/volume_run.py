@@ -170,10 +170,9 @@ class VolumeRun:
             reader = None if all(page.aligned for page in kept) else reader_if_any(self._matter)
             task = replace(task, kept=kept, redactions=item.redactions, ocr=reader)
         elif source := self._source(item):
-            both = specification.all_natives or document.kind is Kind.WEB_PAGE
             searchable = specification.format is Format.PDF and source is not item.layout
             scanned = load_pages(self._matter.store, document.number) if searchable else {}
-            task = replace(task, source=source, native=native if both else None, scanned=scanned)
+            task = replace(task, source=source, native=native if plan.adds_native(document) else None, scanned=scanned)
         else:
             treatment = Treatment.NATIVE if native else Treatment.PAGES
             slip = NATIVE_SLIP if native else _UNREADABLE_SLIP

@@ -87,11 +87,15 @@ def produced(matter: Matter, population: Population) -> tuple[Table, int]:
     out, redacted = (coding.catalogue.fit(produced_mask(matter, *kinds)) for kinds in ((), (Treatment.REDACTED,)))
     slipped = coding.catalogue.fit(produced_mask(matter, Treatment.WITHHELD))
     withheld = ~out & (slipped | coding.privileged.where(True) | ~coding.visible)
-    rows = [
-        ("Produced in full", count(found & out & ~redacted)),
-        ("Produced with redactions", count(found & redacted)),
-        ("Withheld", count(found & withheld)),
-        ("Not yet produced", count(found & ~out & ~withheld)),
-        ("Read and coded responsive", count(found)),
-    ]
-    return Table(["From review to production", "Count"], rows, True), count(out & ~found)
+    # A volume and the privilege log count family members too, so their figures are those of the last column.
+    listed = found | out | slipped | (withheld & coding.catalogue.with_families(found))
+    fates = {
+        "Produced in full": out & ~redacted,
+        "Produced with redactions": redacted,
+        "Withheld": withheld & listed,
+        "Not yet produced": found & ~out & ~withheld,
+        "Total": listed,
+    }
+    rows = [(name, count(fate & found), count(fate & ~found), count(fate)) for name, fate in fates.items()]
+    columns = ["From review to production", "Read and coded responsive", "Family members and others", "All"]
+    return Table(columns, rows, True), count(out & ~found)

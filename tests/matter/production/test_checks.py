@@ -11,13 +11,16 @@ from tarapp.domain.redactions import Redaction
 from tarapp.matter.coding import CALL, PRIVILEGED
 from tarapp.matter.marking import code_in_bulk, set_privileged, undo
 from tarapp.matter.produce import redaction
+from tarapp.matter.produce.findings import Concern, Stopped
 from tarapp.matter.produce.privilege import PrivilegeLearner, PrivilegeQueue, suspects
 from tarapp.matter.produce.privilege_list import Role, add_entries, entries_in
 from tarapp.matter.produce.privilege_log import edit_entries, export_log, privilege_log
-from tarapp.matter.produce.production_checks import DECISION, Concern, Stopped
+from tarapp.matter.produce.production_checks import DECISION
 from tarapp.matter.produce.production_plan import Choice
 from tarapp.matter.produce.protection import Protection, redactions_of, release
 from tarapp.matter.review.cycle import Review
+from tarapp.matter.validation import account
+from tarapp.matter.validation.population import population_of
 from tarapp.pages import layout
 
 ADVICE = "My advice is that we settle the harbour claim for no more than four million before the trial begins."
@@ -189,8 +192,38 @@ def test_the_log_is_filled_from_metadata_and_reconciles(case, tmp_path):
     case.withhold(late)
     set_privileged(case.matter, advice, False)
     log = finish(privilege_log(case.matter))
-    assert [line.cells[0] for line in log.lines] == ["PRIV00002", "PRIV00003", "PRIV00004"]
+    assert [line.cells[0] for line in log.lines] == ["PRIV00002", "PRIV00003", "RED00001"]
     assert "Claw it back" in str(log.discrepancies) and personal not in dict(log.discrepancies)
+
+
+def test_only_a_claim_of_privilege_takes_a_privilege_number(case, tmp_path):
+    personal, advice, released = case.add("Call 713-555-0100.", ADVICE, "Zanzibar is the buyer.")
+    case.redact(patterns=["phone"], reason="Personal information")
+    case.redact("four million")
+    case.redact("Zanzibar", reason="Confidential")
+    case.withhold(released)
+    release(case.matter, released)
+    log = finish(export_log(case.matter, tmp_path / "log.csv"))
+    numbered = {line.number: line.cells[0] for line in log.lines}
+    assert numbered == {advice: "PRIV00001", released: "PRIV00002", personal: "RED00001"}
+    case.withhold(personal)
+    numbered[personal] = "PRIV00003"
+    assert {line.number: line.cells[0] for line in finish(privilege_log(case.matter)).lines} == numbered
+
+
+def test_the_validation_report_and_the_volume_count_alike(case):
+    _, child, memo = case.add(
+        {"body": "Call 713-555-0100.", "attachments": {"a.txt": b"713-555-0100", "b.txt": b"Memo"}}
+    )
+    case.code([child, memo], Call.NOT_RESPONSIVE)
+    case.redact(patterns=["phone"])
+    case.withhold(memo)
+    made = case.produce()
+    table, _ = account.produced(case.matter, population_of(case.matter))
+    rows = {name: counts for name, *counts in table.rows}
+    assert rows["Produced with redactions"] == [1, 1, made.redacted]
+    assert rows["Withheld"] == [0, 1, made.withheld]
+    assert rows["Total"] == [1, 2, made.documents]
 
 
 def test_a_description_gives_the_people_and_the_family_but_no_words(case):

@@ -15,7 +15,7 @@ from tarapp.domain.redactions import Redaction
 from tarapp.matter.collect.ocr import read_scans
 from tarapp.matter.marking import add_tag, set_note, set_privileged, set_tag
 from tarapp.matter.produce import printing
-from tarapp.matter.produce.production_checks import Concern
+from tarapp.matter.produce.findings import Concern
 from tarapp.matter.produce.protection import release
 from tarapp.matter.produce.volume_check import check_volume
 from tarapp.pages.office import find_office

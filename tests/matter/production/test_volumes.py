@@ -18,7 +18,7 @@ from tarapp.matter.produce import printing, production
 from tarapp.matter.produce.bates import bates_of, volumes
 from tarapp.matter.produce.clawback import claw_back
 from tarapp.matter.produce.field_profiles import REQUIRED, Profile, save_profile
-from tarapp.matter.produce.production_checks import Concern
+from tarapp.matter.produce.findings import Concern
 from tarapp.matter.produce.production_plan import Choice, Specification
 from tarapp.matter.produce.protection import set_legend
 from tarapp.matter.produce.volume_check import check_volume
