@@ -47,10 +47,10 @@ class Secret:
         self.origin, self.withheld, self.lengths = origin, passages is None, set[int]()
         signed = origin.sent is not None
         own, *quoted = said = [_Text(message, signed) for message in messages]
-        self.size = sum(len(text.words) for text in said)
         self.openings = {opening(text.words) for text in quoted if text.words}
         self.own = self._telling([own] * (len(own.words) >= 3 or sum(map(len, own.words)) >= 8))
         self.quoted = np.setdiff1d(self._telling(text for text in quoted if len(text.words) >= RUN), self.own)
+        self.size = len(self.whole) + sum(int(text.stock.sum()) for text in said)  # in words, roughly
 
         boxed = [_Text(passage, signed) for passage in passages or ()]
         for text in boxed:
