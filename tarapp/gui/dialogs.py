@@ -60,9 +60,10 @@ class Dialog(QDialog):
 
     def event(self, event: QEvent) -> bool:
         handled = super().event(event)
-        if event.type() is QEvent.Type.LayoutRequest and (layout := self.layout()):
-            # Qt makes no room for wrapped text that grows.
-            self.resize(self.width(), max(self.height(), layout.totalMinimumHeightForWidth(self.width())))
+        if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Show) and (layout := self.layout()):
+            # Qt makes no room for wrapped text that grows, nor for more than two thirds of the screen's width.
+            width = max(self.width(), layout.totalMinimumSize().width())
+            self.resize(width, max(self.height(), layout.totalMinimumHeightForWidth(width)))
         return handled
 
     def _try(self) -> None:

@@ -59,8 +59,9 @@ class MatterMenu(QObject):
 
     def _choose_calls(self) -> None:
         def read(path: Path) -> None:
-            self._session.say(f"Reading {path.name}…")
-            self._session.tasks.fetch(self, partial(read_calls, self._matter, path), self._confirm_calls)
+            self._session.wait_for(
+                f"Reading {path.name}…", partial(read_calls, self._matter, path), self._confirm_calls
+            )
 
         choose_file(self._window, "Import calls", "Tables (*.csv *.tsv *.xlsx *.txt);;All files (*)", read)
 

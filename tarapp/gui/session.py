@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QAction
@@ -18,6 +18,9 @@ from tarapp.matter.review.queues import STANDARD, Queue
 
 if TYPE_CHECKING:
     from tarapp.gui.window import Window
+
+
+T = TypeVar("T")
 
 
 class Session(QObject):
@@ -74,6 +77,18 @@ class Session(QObject):
 
     def say(self, message: str) -> None:
         self.window.statusBar().showMessage(message, 8000)
+
+    def wait_for(self, doing: str, work: Callable[[], T], done: Callable[[T], object]) -> None:
+        """Fetch what the user has just asked for, and say meanwhile what is being done."""
+        bar = self.window.statusBar()
+
+        def end(then: Callable[[Any], object], outcome: object) -> None:
+            if bar.currentMessage() == doing:
+                bar.clearMessage()
+            then(outcome)
+
+        bar.showMessage(doing)
+        self.tasks.fetch(self, work, partial(end, done), partial(end, partial(show_error, self.window)))
 
     def go(self, step: str) -> None:
         self.step_wanted.emit(step)

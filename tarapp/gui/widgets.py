@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
     QHBoxLayout,
+    QHeaderView,
     QLabel,
     QLayout,
     QListWidget,
@@ -209,6 +210,7 @@ class TickList(QListWidget):
     def __init__(self, name: str, labels: Mapping[Any, str], ticked: Container[object] = ()):
         super().__init__()
         self.setAccessibleName(name)
+        self.setSpacing(2)
         self._items = {value: QListWidgetItem(text, self) for value, text in labels.items()}
         for value, item in self._items.items():
             item.setCheckState(Qt.CheckState.Checked if value in ticked else Qt.CheckState.Unchecked)
@@ -236,8 +238,7 @@ class Table(QTableWidget):
         show_as_rows(self, name)
         self.setHorizontalHeaderLabels(list(columns))
         self.setEditTriggers(self.EditTrigger.NoEditTriggers)
-        self.horizontalHeader().setStretchLastSection(True)
-        self.horizontalHeader().setMaximumSectionSize(420)
+        self.horizontalHeader().setSectionResizeMode(len(columns) - 1, QHeaderView.ResizeMode.Stretch)
         self.fill(rows)
 
     def fill(self, rows: Iterable[Sequence[object]]) -> None:
@@ -249,9 +250,6 @@ class Table(QTableWidget):
                 item = QTableWidgetItem(shown)
                 item.setToolTip(tooltip(shown) if len(shown) > 30 else "")
                 self.setItem(at, place, item)
-        header = self.horizontalHeader()
-        header.setStretchLastSection(False)  # or the last column keeps its stretched width as its least
-        self.resizeColumnsToContents()
-        for place in range(self.columnCount() - 1):
-            self.setColumnWidth(place, self.columnWidth(place) + 14)
-        header.setStretchLastSection(True)
+        for place in range(self.columnCount() - 1):  # the last takes the room that is left
+            self.resizeColumnToContents(place)
+            self.setColumnWidth(place, min(self.columnWidth(place) + 14, theme().digits(52)))

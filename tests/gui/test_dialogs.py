@@ -1,8 +1,11 @@
 import pytest
 from PySide6.QtWidgets import QLineEdit
 
+from tarapp.domain.jobs import finish
 from tarapp.gui.dialogs import Dialog, inform
 from tarapp.gui.review.bulk import BulkCoding
+from tarapp.gui.widgets import holder, row
+from tarapp.matter.collect.importing import import_sources
 
 
 @pytest.mark.parametrize(
@@ -39,3 +42,22 @@ def test_bulk_coding_can_make_a_tag(user, matter, add_mail):
     dialog.new_tag.setText("Pricing")
     user.confirm()
     assert [list(matter.coding.tags(number)) for number in (1, 2)] == [["Pricing"]] * 2
+
+
+def test_a_dialog_is_as_wide_as_what_it_holds(user):
+    wide = QLineEdit(minimumWidth=user.window.screen().size().width() - 100)
+    Dialog(user.window, "Wide", holder(row(wide))).open()
+    user.settle()
+    assert wide.parentWidget().width() >= wide.width()
+
+
+def test_merging_two_custodians_asks_first(user, matter, write_mail):
+    for name in ("Ann", "Ben"):
+        finish(import_sources(matter, [write_mail([f"From {name}."])], name))
+    user.open(matter, "Collect").tabs.custodians.selectRow(0)
+    user.choose("Rename a custodian")
+    user.dialog().findChild(QLineEdit).setText("ben")
+    user.confirm()
+    assert user.dialog().windowTitle() == "Merge Ann into Ben?" and list(matter.document(1).custodians) == ["Ann"]
+    user.confirm()
+    assert list(matter.document(1).custodians) == ["Ben"]

@@ -43,7 +43,7 @@ def test_the_score_shown_after_an_undo_has_forgotten_the_call(user, matter, revi
         user.press(key)
         user.qtbot.waitUntil(lambda: not learner.busy, timeout=60_000)
     score = learner.ranking.scores[review.desk.served.number]
-    user.qtbot.waitUntil(lambda: review.coding.state.text().endswith(f"score {score:.2f}"))
+    user.qtbot.waitUntil(lambda: review.coding.state.text().endswith(f"score\N{NO-BREAK SPACE}{score:.2f}"))
 
 
 def test_an_unfinished_sample_reopens_blind_and_a_finished_one_leads_back(user, matter, review):

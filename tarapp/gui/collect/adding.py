@@ -25,8 +25,7 @@ def add_sources(session: Session, sources: Sequence[Path]) -> None:
         session.matter.require_whole("Importing")
         return {source: list(map(preview, layouts)) for source, layouts in load_files_in(sources).items()}
 
-    session.say("Looking through what you chose…")
-    session.tasks.fetch(add_sources, look, lambda found: AddDialog(session, found).open())
+    session.wait_for("Looking through what you chose…", look, lambda found: AddDialog(session, found).open())
 
 
 def add_load_file(session: Session, overlay: bool, path: Path) -> None:
@@ -40,8 +39,9 @@ def add_load_file(session: Session, overlay: bool, path: Path) -> None:
         session.matter.require_whole("Importing")
         return preview(replace(propose(path.resolve()), overlay=overlay))
 
-    session.say(f"Reading {path.name}…")
-    session.tasks.fetch(add_sources, look, lambda found: MappingDialog(session, found, start, optional=False).open())
+    session.wait_for(
+        f"Reading {path.name}…", look, lambda found: MappingDialog(session, found, start, optional=False).open()
+    )
 
 
 def password_box() -> QPlainTextEdit:
@@ -70,7 +70,6 @@ class AddDialog(Dialog):
             action=self._begin,
         )
         self.setMinimumWidth(600)
-        session.window.statusBar().clearMessage()
 
     def _begin(self) -> None:
         start = partial(

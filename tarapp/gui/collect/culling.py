@@ -50,6 +50,7 @@ class CullDialog(Dialog):
         day = QDateEdit(offered)
         day.setDisplayFormat("yyyy-MM-dd")
         day.setCalendarPopup(True)
+        day.calendarWidget().setMinimumSize(320, 250)
         day.setAccessibleName(box.text())
         day.setMinimumWidth(140)
         day.dateChanged.connect(lambda: box.setChecked(True))

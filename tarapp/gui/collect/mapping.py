@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QHeaderView
+from PySide6.QtWidgets import QCheckBox, QComboBox
 
 from tarapp.domain.errors import explain
 from tarapp.gui.dialogs import Dialog, choose_file, form
@@ -82,7 +82,6 @@ class MappingDialog(Dialog):
             choice.setCurrentIndex(_FIELDS.index(field))
             choice.wheelEvent = lambda event: event.ignore()  # type: ignore[method-assign]  # scrolling must not remap
             self._table.setCellWidget(at, 1, choice)
-        self._table.horizontalHeader().setSectionResizeMode(2, QHeaderView.ResizeMode.Stretch)
         self._note.say(layout.note)
         self._use_images(layout.images)
 

@@ -11,7 +11,7 @@ from tarapp.gui.collect.adding import password_box, run_import
 from tarapp.gui.collect.culling import CullDialog
 from tarapp.gui.collect.lists import ItemTable
 from tarapp.gui.collect.scans import ask_about_scans
-from tarapp.gui.dialogs import Dialog, ask_text, form
+from tarapp.gui.dialogs import Dialog, ask_text, confirm, form
 from tarapp.gui.long_table import LongTable
 from tarapp.gui.session import Session
 from tarapp.gui.widgets import button, clear, column, holder, label, row
@@ -171,7 +171,14 @@ class AccountTabs(QTabWidget):
             session, old = self._session, found.custodians[at][0]
 
             def rename(new: str) -> None:
-                session.tasks.write(partial(rename_custodian, session.matter, old, new))
+                others = {name.casefold(): name for name, _ in found.custodians if name != old}
+                other = others.get(new.strip().casefold())
+                write = partial(session.tasks.write, partial(rename_custodian, session.matter, old, other or new))
+                if other:
+                    consequence = "Their documents will have one custodian, and cannot be told apart again."
+                    confirm(session.window, f"Merge {old} into {other}?", consequence, "Merge", write)
+                else:
+                    write()
 
             ask_text(session.window, "Rename a custodian, or merge by giving another's name", "Name", rename, old)
 
@@ -191,8 +198,10 @@ class AccountTabs(QTabWidget):
     def cull(self) -> None:
         self._session.go("Collect")
         self.setCurrentIndex(_CULLS)
-        self._session.tasks.fetch(
-            CullDialog, partial(account, self._session.matter), lambda found: CullDialog(self._session, found).open()
+        self._session.wait_for(
+            "Counting what could be culled…",
+            partial(account, self._session.matter),
+            lambda found: CullDialog(self._session, found).open(),
         )
 
     def bring_back(self) -> None:

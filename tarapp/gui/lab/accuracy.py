@@ -1,7 +1,7 @@
 """The Lab's table, and its calibration curves."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QHeaderView, QSizePolicy
+from PySide6.QtWidgets import QComboBox, QSizePolicy
 
 from tarapp.gui.charts import ChartView
 from tarapp.gui.lab.page import LabPage
@@ -21,7 +21,6 @@ class AccuracyPage(LabPage):
         self.running = False
         self.table, self._chart = Table("Classifiers", _COLUMNS), ChartView()
         self._chart.plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)  # the table comes first
-        self.table.horizontalHeader().setSectionResizeMode(len(_COLUMNS) - 1, QHeaderView.ResizeMode.Stretch)
         self.table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setLayout(column(self.table, self._chart, grow=self._chart))
         theme().changed.connect(self.redraw)

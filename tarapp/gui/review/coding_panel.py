@@ -5,7 +5,7 @@ from math import isnan
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QPlainTextEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QLabel, QPlainTextEdit, QPushButton, QWidget
 
 from tarapp.domain.calls import Call
 from tarapp.gui.dialogs import ask_text
@@ -118,7 +118,7 @@ class CodingPanel(QWidget):
         if target.accessibleName() != text:
             target.setText(text)
             target.setAccessibleName(text)
-            target.findChildren(type(self.state))[0].setText(key)
+            target.findChildren(QLabel)[0].setText(key)
 
     def _refresh(self, *_: object) -> None:
         if (names := marking.tag_names(self._matter)) != list(self._tags):
@@ -154,7 +154,7 @@ class CodingPanel(QWidget):
             state += "  ·  redacted"
         # As the list shows it. After an undo, the score that was served comes from a model that saw the call.
         score = self._matter.part(Learner).scores(coding.catalogue)[served.number]
-        return state if blind or isnan(score) else f"{state}  ·  score {score:.2f}"
+        return state if blind or isnan(score) else f"{state}  ·  score\N{NO-BREAK SPACE}{score:.2f}"
 
     def _list_tags(self, names: list[str]) -> None:
         clear(self._tag_list)

@@ -163,8 +163,6 @@ class WordsPage(View):
             )
             for made in found.suggestions
         )
-        for at, share in enumerate((0.22, 0.26, 0.13, 0.14, 0.09, 0.1)):
-            self.table.setColumnWidth(at, round(share * theme().size("body") * 46))
         self.table.selectRow(0)
         self._note.setText(
             rare or "New documents are those that your own terms do not find. A code word is only a guess."

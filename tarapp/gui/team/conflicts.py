@@ -4,7 +4,6 @@ from functools import partial
 from itertools import islice
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QHeaderView
 
 from tarapp.domain.documents import Document
 from tarapp.gui.dialogs import Dialog
@@ -37,7 +36,6 @@ class ConflictList(View):
         self.table = Table("Conflicts", ["Document", "How it was coded", "Subject or name"])
         self.table.setSelectionMode(Table.SelectionMode.SingleSelection)
         self.table.setMinimumSize(1000, 320)
-        self.table.horizontalHeader().setSectionResizeMode(2, QHeaderView.ResizeMode.Stretch)
         self.table.itemSelectionChanged.connect(self._offer_choices)
         self.table.itemActivated.connect(self._open)
         self.read = button("Read and decide each call", self._read, "book-open")

@@ -168,8 +168,8 @@ class CutoffPage(View):
             self._show_figures(trial)
 
     def _colour_line(self) -> None:
-        self.line.setPen(pg.mkPen(theme().colour("text"), width=2))
-        self.line.setHoverPen(pg.mkPen(theme().colour("accent"), width=4))
+        self.line.setPen(pg.mkPen(theme().colour("text"), width=2 * self.devicePixelRatioF()))
+        self.line.setHoverPen(pg.mkPen(theme().colour("accent"), width=4 * self.devicePixelRatioF()))
         self.line.setZValue(10)
 
     def _move_by_hand(self, cutoff: float) -> None:

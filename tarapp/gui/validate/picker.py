@@ -79,11 +79,13 @@ class SubjectPicker(QWidget):
 
     def _import(self) -> None:
         def load(path: Path) -> None:
+            self._session.say(f"Reading {path.name}…")
             self._session.tasks.fetch(self, partial(subjects.import_scores, self._session.matter, path), self._imported)
 
         choose_file(self, "A table with the columns id and score", "Tables (*.csv *.tsv *.xlsx *.dat *.txt)", load)
 
     def _imported(self, subject: Subject) -> None:
+        self._session.say(f"Imported the scores of {subject.label}.")
         self.relist(f"Scores: {subject.label}")
         self.cutoff.setValue(subject.cutoff)
         self.chosen.emit()

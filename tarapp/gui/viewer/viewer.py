@@ -23,6 +23,7 @@ from tarapp.gui.viewer.page_view import PageView
 from tarapp.gui.viewer.text_pane import FormattedPane, TextPane
 from tarapp.gui.viewer.toolbar import Toolbar
 from tarapp.gui.widgets import Slot, column
+from tarapp.matter.matter import TIME_ZONE
 from tarapp.matter.review.originals import format_original, is_quick, may_be_formatted
 from tarapp.matter.review.pages import pages_of
 from tarapp.matter.review.reading import Reading
@@ -94,6 +95,7 @@ class Viewer(QFrame):
         for pane in (self.text, self.pages, self.formatted):
             pane.moved.connect(self._show_place)
         self._session.changed.connect(self._mark_sets)
+        self._session.changed.connect(self._follow_zone)
         self._session.closing.connect(self._close)
 
     def commands(self) -> list[tuple[str, str, Slot]]:
@@ -271,6 +273,10 @@ class Viewer(QFrame):
             layers = {f"set {found.name}": Layer(found.tone.value, found.spans) for found in shown_sets(self._matter)}
             for name in {*layers, *(name for name in self.marks.layers if name.startswith("set "))}:
                 self.marks.set(name, layers.get(name))
+
+    def _follow_zone(self, changes: set[str]) -> None:
+        if TIME_ZONE in changes and self._reading:
+            self.show_reading(self._reading, self._blind)
 
     def _close(self) -> None:
         self._patience.stop()
