@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 POINTS_PER_INCH = 72
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"  # each character of these scripts has a box of its own
 MOST_PIXELS = 80_000_000  # a 24 by 36 inch drawing at 300 dpi
 
 

@@ -12,7 +12,7 @@ from PySide6.QtGui import QFont, QFontMetricsF, QImage, QPainter, QTextLayout, Q
 
 from tarapp.domain.pages import Box, PageText, Word
 from tarapp.domain.redactions import Places
-from tarapp.pages.base import POINTS_PER_INCH, Pages
+from tarapp.pages.base import POINTS_PER_INCH, UNSPACED, Pages
 from tarapp.pages.fonts import MONO, SANS, font
 
 DPI = 300  # every length here is in dots
@@ -21,8 +21,7 @@ SIZE = WIDTH * POINTS_PER_INCH / DPI, HEIGHT * POINTS_PER_INCH / DPI  # in point
 _MARGIN, _TOP, _LINE, _LABEL = 210, 190, 52, 300
 _LINES = (HEIGHT - _TOP - 70) // _LINE
 _PIECE = 2000  # characters laid out at once: Qt slows down on a longer paragraph
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
-_WORD = regex.compile(rf"[{_UNSPACED}]\p{{M}}*|[^\s{_UNSPACED}]+")
+_WORD = regex.compile(rf"[{UNSPACED}]\p{{M}}*|[^\s{UNSPACED}]+")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffc]")
 _BLANK_LINES = re.compile(r"\n(?:[ \xa0]*\n){3,}")
 

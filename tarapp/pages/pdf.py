@@ -12,14 +12,13 @@ import regex
 from pypdfium2 import raw
 
 from tarapp.domain.pages import Box, PageText, Word
-from tarapp.pages.base import LockedPages, Pages, UnreadablePages
+from tarapp.pages.base import UNSPACED, LockedPages, Pages, UnreadablePages
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 _PDFIUM = threading.RLock()  # pdfium is not thread-safe, even between documents
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
-_RUN = regex.compile(rf"[{_UNSPACED}]|[^\s\x02{_UNSPACED}]+")
+_RUN = regex.compile(rf"[{UNSPACED}]|[^\s\x02{UNSPACED}]+")
 _UNMAPPED = regex.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\p{Co}\ufffd]")
 _A_LOGO = 0.03  # of a page
 _MIDDLE = 0.12, 0.12, 0.88, 0.88  # of a picture: stamps and legends go at its edges

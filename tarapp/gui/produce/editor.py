@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShortcut
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QLineEdit, QMenu, QVBoxLayout
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QLineEdit, QMenu, QToolButton, QVBoxLayout
 
 from tarapp.domain.errors import TarappError
 from tarapp.domain.jobs import Job, Progress
@@ -16,7 +16,7 @@ from tarapp.gui.dialogs import form, show_error
 from tarapp.gui.produce.marking_view import MarkingView
 from tarapp.gui.produce.parts import Rows, reasons
 from tarapp.gui.session import Session
-from tarapp.gui.widgets import OneLine, button, column, holder, icon_button, label, row
+from tarapp.gui.widgets import OneLine, Slot, button, column, holder, icon_button, label, row
 from tarapp.matter import marking
 from tarapp.matter.produce.bates import CLAWED_BACK
 from tarapp.matter.produce.protection import REDACTION, RELEASE, is_released, redactions_of, release
@@ -45,9 +45,9 @@ class RedactionEditor(QDialog):
         side = holder(self._side())
         side.setFixedWidth(330)
         tools = [
-            icon_button("magnifying-glass-minus", "Smaller", partial(self.view.zoom_by, 0.8)),
-            icon_button("magnifying-glass-plus", "Larger", partial(self.view.zoom_by, 1.25)),
-            icon_button("arrow-clockwise", "Rotate", self.view.rotate),
+            self._tool("magnifying-glass-minus", "Smaller", "Ctrl+-", partial(self.view.zoom_by, 0.8)),
+            self._tool("magnifying-glass-plus", "Larger", "Ctrl+=", partial(self.view.zoom_by, 1.25)),
+            self._tool("arrow-clockwise", "Rotate", "Ctrl+R", self.view.rotate),
         ]
         pages = column(row(self.title, self._place, *tools, grow=self.title), self.view, grow=self.view)
         self.setLayout(row(pages, side, margin=16, spacing=16, grow=pages))
@@ -59,6 +59,10 @@ class RedactionEditor(QDialog):
         session.closing.connect(self.hide)
         session.destroyed.connect(self.deleteLater)
 
+    def _tool(self, icon: str, name: str, keys: str, slot: Slot) -> QToolButton:
+        QShortcut(keys, self, slot)
+        return icon_button(icon, f"{name} ({keys})", slot)
+
     def _side(self) -> QVBoxLayout:
         self.tool, self.reason, self.term = (
             QComboBox(),
@@ -66,6 +70,8 @@ class RedactionEditor(QDialog):
             QLineEdit(placeholderText="A word or phrase, then Enter"),
         )
         self.tool.addItems(["Draw a box", "Select text"])
+        self.tool.setToolTip("Ctrl+T changes the tool")
+        QShortcut("Ctrl+T", self, lambda: self.tool.setCurrentIndex(1 - self.tool.currentIndex()))
         self.tool.currentIndexChanged.connect(lambda at: self.view.use(bool(at)))
         self.term.returnPressed.connect(self._redact_term)
         self.list = Rows("Redactions", ("Where", "Reason"), (14, 0))

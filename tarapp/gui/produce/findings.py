@@ -76,8 +76,8 @@ class FindingsPanel(QWidget):
         )
         self._details.setVisible(bool(findings))
         self._filler.setVisible(not findings)
-        kinds = "; ".join(group[0].concern.heading.lower() for group in self._groups)
-        stopped = f"The production is stopped by {plural(len({finding.number for finding in findings}))}: {kinds}."
+        stopped = f"The production is stopped by {plural(len({finding.number for finding in findings}))}."
+        stopped += f" The list below has {len(self._groups)} groups." * (len(self._groups) > 1)
         self.verdict.setText(stopped if findings else "Nothing stops this production.")
 
     @property
@@ -142,7 +142,11 @@ class FindingsPanel(QWidget):
             work = partial(decide, self._session.matter, choices[which.currentIndex()], reason.text())
             self._session.tasks.write(work, lambda _: self._check())
 
-        said = label(f"{self._group[0].concern.heading}. These will go out as they are.", wrap=True)
+        said = label(
+            "These will no longer stop a production. Only what is withheld or redacted stays behind.", wrap=True
+        )
         fields = form(("Documents", which), ("Reason", reason))
-        Dialog(self, "Produce them anyway?", said, fields, verb="Record the decision", action=record).open()
+        Dialog(
+            self, "Produce them anyway?", said, fields, verb="Record the decision", action=record, irreversible=True
+        ).open()
         reason.setFocus()

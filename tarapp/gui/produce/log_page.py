@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QPlainTextEdit
 
 from tarapp.domain.counting import plural
 from tarapp.domain.documents import control_number
@@ -74,9 +74,12 @@ class LogPage(View):
             self.session.open_document(number)
 
     def open_document(self) -> None:
-        for at in self.table.selected()[:1]:
-            if self.matter.coding.visible[number := self._log.lines[at].number]:
-                self.session.open_document(number)
+        if not (selected := self.table.selected()):
+            self.session.say("Select an entry first.")
+        elif self.matter.coding.visible[number := self._log.lines[selected[0]].number]:
+            self.session.open_document(number)
+        else:
+            self.session.say("This document is sequestered.")
 
     def edit(self) -> None:
         if not (lines := [self._log.lines[at] for at in self.table.selected()]):
@@ -86,20 +89,19 @@ class LogPage(View):
             cells.pop() if len(cells) == 1 else ""
             for cells in ({it.description for it in lines}, {it.basis for it in lines})
         ]
-        description, basis = QLineEdit(before[0]), suggesting("Basis", BASES)
+        description, basis = QPlainTextEdit(before[0], tabChangesFocus=True), suggesting("Basis", BASES)
+        description.setMaximumHeight(6 * description.fontMetrics().lineSpacing())
         basis.setEditText(before[1])
 
         def save() -> None:
-            after = description.text(), basis.currentText()
+            after = description.toPlainText(), basis.currentText()
             edits = (new if new != old else None for old, new in zip(before, after, strict=True))
             self.session.tasks.write(partial(edit_entries, self.matter, [it.number for it in lines], *edits))
 
         advice = label("The other side reads this. Say what it concerns without giving away the advice.", "secondary")
         title = lines[0].cells[0] if len(lines) == 1 else f"{len(lines):,} entries"
         fields = form(("Description", description), ("Basis", basis))
-        dialog = Dialog(self, title, advice, fields, verb="Save", action=save)
-        dialog.setMinimumWidth(900)
-        dialog.open()
+        Dialog(self, title, advice, fields, verb="Save", action=save).open()
 
     def save(self) -> None:
         def saved(path: Path, log: Log) -> None:

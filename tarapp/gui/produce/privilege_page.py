@@ -1,16 +1,18 @@
 """The list of lawyers, and the documents that it and the model point to."""
 
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QComboBox, QPlainTextEdit
 
 from tarapp.domain.arrays import Mask, Numbers
-from tarapp.gui.dialogs import Dialog, form
+from tarapp.gui.dialogs import Dialog, choose_file, form
 from tarapp.gui.produce.parts import Figure, Rows, page, section
 from tarapp.gui.session import Session
 from tarapp.gui.view import View
 from tarapp.gui.widgets import button, label, row
+from tarapp.loadfile.encoding import decode
 from tarapp.matter.coding import CALL, PRIVILEGED, SEQUESTERED
 from tarapp.matter.matter import DOCUMENTS
 from tarapp.matter.produce.privilege import PrivilegeQueue, suspects
@@ -36,6 +38,7 @@ class PrivilegePage(View):
         self._entries: list[tuple[Entry, Numbers]] = []
         self.figures = [Figure(session, name) for name in _FIGURES]
         self.table = Rows("Privilege list", ("Name", "Kind", "Documents"), (0, 14, 14))
+        self.table.when_empty = "Nobody is listed yet."
         self.table.activated.connect(self._list)
         self._read = button("Read the queue", self.review, "book-open", "primary")
         self._begin = button("List the attorneys…", self.add, "plus", "primary")
@@ -47,11 +50,12 @@ class PrivilegePage(View):
             "read and are in no responsive family.",
             row(*self.figures, None, self._begin, self._read, spacing=28),
         )
+        from_file = button("Add from a file…", self.add_file)
         names = section(
             "Attorneys, firms and domains",
             "Looked for among the senders and recipients, and in the text. The privilege log stars them.",
             self.table,
-            row(button("Add…", self.add, "plus"), button("Remove", self.remove, "minus"), None),
+            row(button("Add…", self.add, "plus"), from_file, button("Remove", self.remove, "minus"), None),
             grow=self.table,
         )
         self.setLayout(page(queue, names, grow=names))
@@ -97,6 +101,12 @@ class PrivilegePage(View):
 
         advice = label("Type or paste one on each line.", "secondary")
         Dialog(self, "Add to the privilege list", advice, text, form(("Kind", kind)), verb="Add", action=save).open()
+
+    def add_file(self) -> None:
+        def add(path: Path) -> None:
+            self.session.tasks.write(lambda: add_entries(self.matter, entries_in(decode(path.read_bytes()))))
+
+        choose_file(self.session.window, "A list with an entry on each line", "Text (*.txt *.csv);;All files (*)", add)
 
     def remove(self) -> None:
         if not self.table.selected():

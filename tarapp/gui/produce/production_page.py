@@ -7,15 +7,16 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QLineEdit, QSpinBox
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QLineEdit
 
 from tarapp.domain.calls import Call
 from tarapp.domain.counting import plural
 from tarapp.domain.errors import explain
 from tarapp.domain.jobs import Job, finish
 from tarapp.domain.productions import Format
-from tarapp.gui.dialogs import Dialog, choose_folder, form, inform, show_error
+from tarapp.gui.dialogs import choose_folder, form, inform, show_error
 from tarapp.gui.produce.findings import FindingsPanel
+from tarapp.gui.produce.options_dialog import ask_options
 from tarapp.gui.produce.parts import LEGENDS, Figure, page, section, suggesting
 from tarapp.gui.produce.profile_dialog import ProfileDialog
 from tarapp.gui.session import Session
@@ -215,9 +216,10 @@ class ProductionPage(View):
         self.findings.clear()
         slips = f" and {plural(made.withheld, 'slip sheet')}" * bool(made.withheld)
         held = f"{plural(made.documents - made.withheld)}{slips}, on {plural(made.pages, 'page')}"
+        natives = plural(made.natives, "native")
         lines = [
             f"{made.first_bates} to {made.last_bates}: {held}.",
-            f"{made.redacted:,} redacted, {made.withheld + made.left_out:,} withheld, {made.natives:,} with natives.",
+            f"{made.redacted:,} redacted, {made.withheld + made.left_out:,} withheld, {natives}.",
             "It was read back from the disk, and no leak, gap or missing file was found.",
             str(made.folder),
         ]
@@ -231,30 +233,8 @@ class ProductionPage(View):
         ProfileDialog(self, self.matter, profile_named(self.matter, self.profile.currentText()), saved).open()
 
     def more(self) -> None:
-        options = self._options
-        name, digits, start = (
-            QLineEdit(options.volume, placeholderText="VOL001, VOL002 and so on"),
-            QSpinBox(),
-            QSpinBox(),
-        )
-        digits.setRange(3, 12)
-        digits.setValue(options.digits)
-        start.setRange(0, 2_000_000_000)
-        start.setSpecialValueText("The next free one")
-        start.setValue(options.start or 0)
-        natives, tag = QCheckBox("Add every native that holds nothing withheld or redacted"), QComboBox()
-        natives.setChecked(options.all_natives)
-        tag.addItems(["None", *tag_names(self.matter)])
-        tag.setCurrentText(options.native_tag)
-
-        def save() -> None:
-            chosen = replace(options, volume=name.text(), digits=digits.value(), start=start.value() or None)
-            tagged = tag.currentText() if tag.currentIndex() else ""
-            self._options = replace(chosen, all_natives=natives.isChecked(), native_tag=tagged)
+        def use(options: Specification) -> None:
+            self._options = options
             self._changed()
 
-        fields = form(
-            *(("Volume name", name), ("First Bates number", start), ("Digits in a new series", digits)),
-            ("Tag to produce natively", tag),
-        )
-        Dialog(self, "More options", fields, natives, verb="OK", action=save).open()
+        ask_options(self, self._options, tag_names(self.matter), use)

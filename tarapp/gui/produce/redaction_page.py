@@ -58,13 +58,9 @@ class _Hits(QAbstractTableModel):
             return Qt.CheckState.Unchecked if index.row() in self.spared else Qt.CheckState.Checked
         hit = self.hits[index.row()]
         text = (control_number(hit.number), hit.words, f"{hit.times:,}", hit.where, hit.context)[index.column()]
-        return (
-            text
-            if role == Qt.ItemDataRole.DisplayRole
-            else tooltip(text)
-            if role == Qt.ItemDataRole.ToolTipRole
-            else None
-        )
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return tooltip(text)
+        return text if role == Qt.ItemDataRole.DisplayRole else None
 
     def setData(self, index: Index, value: Any, role: int = 0) -> bool:
         self.spared ^= {index.row()}
@@ -91,6 +87,7 @@ class RedactionPage(View):
             field.returnPressed.connect(self.find_hits)
         self.model, self.table, self.reason = _Hits(self), Rows("Hits", _COLUMNS, (18, 26, 8, 16, 0)), reasons()
         self.table.setModel(self.model)
+        self.table.when_empty = "Give terms or tick a pattern, then find the hits."
         self.table.doubleClicked.connect(lambda index: edit(self.model.hits[index.row()].number))
         self.status, self.apply = label("", "secondary"), button("Redact the ticked hits", self.redact, role="primary")
         self._undo = button("Undo", self.undo, role="link")

@@ -13,7 +13,7 @@ from tarapp.gui.produce.parts import LEGENDS, DocumentPicker, suggesting
 from tarapp.gui.produce.privilege_page import PrivilegePage
 from tarapp.gui.produce.production_page import ProductionPage
 from tarapp.gui.produce.redaction_page import RedactionPage
-from tarapp.gui.produce.removal import RemovalPage
+from tarapp.gui.produce.removal_page import RemovalPage
 from tarapp.gui.produce.volumes_page import VolumesPage
 from tarapp.gui.session import Session
 from tarapp.gui.widgets import column, holder, label

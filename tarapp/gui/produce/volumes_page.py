@@ -19,7 +19,7 @@ from tarapp.matter.produce.bates import CLAWED_BACK, PRODUCED, Volume, bates_of,
 from tarapp.matter.produce.clawback import Clawback, claw_back, lift
 from tarapp.matter.produce.volume_check import Inspection, check_volume
 
-_COLUMNS = ("Volume", "Date", "Bates numbers", "Documents", "Redacted", "Slip sheets", "Format", "Folder")
+_COLUMNS = ("Volume", "Date", "Format", "Folder", "Bates numbers", "Documents", "Redacted", "Slip sheets")
 _SHOWN = 12
 
 
@@ -30,17 +30,19 @@ class VolumesPage(View):
         super().__init__(session)
         self._volumes: list[Volume] = []
         self._clawed: list[int] = []
-        self.table = Rows("Volumes", _COLUMNS, (11, 13, 28, 12, 11, 12, 9, 0))
+        self.table = Rows("Volumes", _COLUMNS, (11, 13, 9, 0, 28, 12, 11, 12))
         self.table.activated.connect(self.list_documents)
         self.clawed = Rows("Clawed back", ("Document", "Bates numbers"), (15, 0))
+        self.clawed.when_empty = "Nothing has been clawed back."
         self.clawed.activated.connect(lambda index: session.open_document(self._clawed[index.row()]))
         self.ocr = QCheckBox("Read its images by OCR too (slow)")
         listing = button("List its documents", self.list_documents, "list")
+        checks = button("Check it again", self.check, "shield-check"), button("Check a copy…", self.check_copy)
         sent = section(
             "Volumes",
             "",
             self.table,
-            row(listing, button("Check it again…", self.check, "shield-check"), self.ocr, None),
+            row(listing, *checks, self.ocr, None),
             grow=self.table,
         )
         back = section(
@@ -63,14 +65,9 @@ class VolumesPage(View):
         made, clawed = volumes(self.matter), self.matter.coding.register(CLAWED_BACK).marked.nonzero()[0].tolist()
         rows: list[tuple[object, ...]] = [
             (
-                *(
-                    it.name,
-                    day_of(self.matter, it.event),
-                    f"{it.numbering(it.first)}–{it.numbering(it.last)}",
-                    len(it.numbers),
-                ),
+                *(it.name, day_of(self.matter, it.event), it.format.upper(), it.facts["folder"]),
+                *(f"{it.numbering(it.first)}–{it.numbering(it.last)}", len(it.numbers)),
                 *(len(it.where(Treatment.REDACTED)), len(it.where(Treatment.WITHHELD))),
-                *(it.format.upper(), it.facts["folder"]),
             )
             for it in made
         ]
@@ -91,14 +88,17 @@ class VolumesPage(View):
         self.session.list_documents(self._volume.name, self.matter.catalogue.mask(self._volume.numbers))
 
     def check(self) -> None:
-        def run(folder: Path) -> None:
-            job = check_volume(self.matter, folder, self.ocr.isChecked())
-            self.session.tasks.run("Checking the volume", job, self._checked)
-
         if (folder := Path(self._volume.facts["folder"])).is_dir():
-            run(folder)
+            self._check(folder)
         else:
-            choose_folder(self.session.window, f"Where is {self._volume.name} now?", run)
+            choose_folder(self.session.window, f"Where is {self._volume.name} now?", self._check)
+
+    def check_copy(self) -> None:
+        choose_folder(self.session.window, "The folder that holds the copy’s DAT file", self._check)
+
+    def _check(self, folder: Path) -> None:
+        job = check_volume(self.matter, folder, self.ocr.isChecked())
+        self.session.tasks.run("Checking the volume", job, self._checked)
 
     def _checked(self, found: Inspection) -> None:
         faults = found.complaints

@@ -39,12 +39,12 @@ _WORDING = {
     Concern.UNREAD: ("Not read", "They would go out as family members, by a cutoff, a tag, a search or bulk coding."),
     Concern.PRIVILEGE: (
         "Possibly privileged",
-        "They name a lawyer, or resemble or are attached to privileged documents, and nobody has cleared them.",
+        "They name a lawyer, or resemble or come with privileged documents, and nobody has cleared them.",
     ),
-    Concern.QUOTED: ("Repeat withheld or redacted text", "Withhold or redact them in the same way."),
+    Concern.QUOTED: ("Withheld or redacted text is repeated", "Withhold or redact them in the same way."),
     Concern.UNSEEN: (
-        "Pages may show what is held back",
-        "Look at the pages, and draw a box over whatever should not go out.",
+        "Cannot be checked by their words",
+        "Look at each, and redact or withhold whatever should not go out.",
     ),
 }
 

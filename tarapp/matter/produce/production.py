@@ -7,10 +7,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from tarapp.domain.counting import plural
 from tarapp.domain.errors import TarappError
 from tarapp.domain.jobs import Job
 from tarapp.matter.matter import Matter
 from tarapp.matter.produce.bates import PRODUCED, Volume, next_bates
+from tarapp.matter.produce.cover import cover
 from tarapp.matter.produce.findings import Concern, Finding, Stopped
 from tarapp.matter.produce.pooling import every_core
 from tarapp.matter.produce.production_checks import checking, decide
@@ -39,13 +41,15 @@ def produce(
             run = VolumeRun(matter, plan, workers, Path(scratch))
             yield from run.counting()
             yield from run.writing(files)
-            facts = run.facts | {"manifest": files.seal(run.cover()), "folder": str(files.final.resolve())}
+            facts, made = run.facts, run.delivery(files.final)
+            manifest = files.seal(cover(plan, made, facts["legends"], run.custodians, matter.time_zone))
+            facts |= {"manifest": manifest, "folder": str(files.final.resolve())}
             inspection = yield from inspecting(matter, Volume(matter, facts), files.root, workers, UNFINISHED)
             if inspection.faults:
                 raise TarappError(" ".join(["The volume failed its check, and was discarded.", *inspection.faults[:5]]))
             _settle(matter, inspection.leaks, overrides)
             _record(matter, plan, facts, files)
-        return run.delivery(files.final)
+        return made
 
 
 def _turn(_: Matter) -> threading.Lock:
@@ -66,9 +70,9 @@ def _require_documents(plan: Plan) -> None:
     if len(plan.numbers):
         return
     if plan.before:
-        raise TarappError(f"Nothing new to produce: earlier volumes hold all {plan.before:,} of these documents.")
+        raise TarappError(f"Nothing new to produce: earlier volumes hold the {plural(plan.before)} chosen.")
     if len(plan.left_out):
-        raise TarappError(f"Nothing to produce: all {len(plan.left_out):,} of these documents are withheld.")
+        raise TarappError(f"Nothing to produce: all that was chosen is withheld ({plural(len(plan.left_out))}).")
     raise TarappError("Nothing to produce: no document meets these conditions.")
 
 
@@ -82,9 +86,8 @@ def _settle(matter: Matter, findings: Sequence[Finding], overrides: Mapping[Conc
 def _record(matter: Matter, plan: Plan, facts: Mapping[str, Any], files: VolumeFiles) -> None:
     with matter.ledger.lock:
         then, now, numbers = plan.protection, Protection(matter), plan.numbers
-        changed = (now.withheld[numbers] & ~then.withheld[numbers]).any() or not now.coding.catalogue.present[
-            numbers
-        ].all()
+        gone = now.withheld | ~now.coding.catalogue.present
+        changed = (gone[numbers] & ~then.withheld[numbers]).any()
         redacted = numbers[now.redacted[numbers] & ~then.withheld[numbers]].tolist()
         if changed or any(now.redactions[number] != then.redactions.get(number) for number in redacted):
             raise TarappError("A document was withheld or redacted while the volume was written. Produce it again.")

@@ -18,7 +18,7 @@ from tarapp.matter.produce.protection import Protection
 from tarapp.matter.produce.redaction import recovering
 from tarapp.matter.produce.repeats import gathering_secrets, leak_findings, origin_of, unlike_copies
 from tarapp.matter.produce.unread import unread_among
-from tarapp.matter.produce.unseen import unseen
+from tarapp.matter.produce.unseen import unread_secrets, unseen
 from tarapp.output.leaks import LeakFinder
 from tarapp.output.natives import buried_text
 from tarapp.pages.office import find_office
@@ -99,6 +99,7 @@ def checking(matter: Matter, plan: Plan) -> Job[list[Finding]]:
         findings.append(Finding(Concern.UNREAD, number, f"It {why}."))
     yield Progress("Screening for privilege")
     findings += _possibly_privileged(matter, protection, going)
+    findings += unread_secrets(protection)
     finder, done = (yield from gathering_secrets(matter, protection)), 0
     for at, family in enumerate(outgoing(matter, protection, plan.numbers)):
         if not at % 50:

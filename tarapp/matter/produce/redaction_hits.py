@@ -67,7 +67,8 @@ def finding_hits(
             yield Progress("Looking for hits", done, len(numbers))
         found: dict[str, tuple[str, str, str]] = {}
         times = Counter[str]()
-        for name, value in {"": text, **fields_of(document, zone), "date": ""}.items():
+        properties = "\n".join(document.fields.values()) * (document.kind in OFFICE)  # its native holds them
+        for name, value in {"": text, **fields_of(document, zone), "date": "", HIDDEN: properties}.items():
             for start, end in _spans(value, terms, patterns, name == "file_name"):
                 around = value[max(0, start - _CONTEXT // 2) : end + _CONTEXT].split()
                 whole = around[start > _CONTEXT // 2 : len(around) - (end + _CONTEXT < len(value))]  # the ends are cut

@@ -1,9 +1,11 @@
-"""Finds pages that may show what is held back, where no comparison of words could tell."""
+"""Finds where something held back could go out, and no comparison of words would tell."""
 
 import re
 from collections.abc import Iterator, Sequence
 
-from tarapp.domain.items import Problem
+import numpy as np
+
+from tarapp.domain.items import Kind, Problem
 from tarapp.domain.productions import Treatment
 from tarapp.domain.redactions import HIDDEN
 from tarapp.ingest.files.findings import Aside
@@ -32,6 +34,9 @@ def unseen(matter: Matter, protection: Protection, family: Sequence[Outgoing], c
         if compared and document.problem is Problem.AWAITING_OCR and item.treatment in _WHOLE:
             detail = "It is a scan that OCR has not read, so it cannot be checked."
             yield Finding(Concern.UNSEEN, number, detail, cause="ocr")
+        if compared and document.kind is Kind.ARCHIVE and item.treatment is Treatment.NATIVE:
+            detail = "It is an archive that could not be opened, so its files would go out unchecked."
+            yield Finding(Concern.UNSEEN, number, detail, cause="archive")
         pictured = item.embeds and document.kind in OFFICE and item.treatment is not Treatment.WITHHELD
         if pictured and (item.redactions or page_file_hash(matter, document)):
             detail = "It embeds a withheld or redacted file, which its pages may picture."
@@ -39,6 +44,13 @@ def unseen(matter: Matter, protection: Protection, family: Sequence[Outgoing], c
         if item.redactions:
             for doubtful, detail in _despite_redactions(matter, item, family):
                 yield Finding(Concern.UNSEEN, doubtful, detail, cause=cause_of(protection, number))
+
+
+def unread_secrets(protection: Protection) -> Iterator[Finding]:
+    scans = protection.coding.catalogue.with_problem(Problem.AWAITING_OCR)
+    detail = "It is withheld, but OCR has not read it, so its words cannot be looked for."
+    for number in np.flatnonzero(scans & protection.withheld & ~protection.sequestered).tolist():
+        yield Finding(Concern.UNSEEN, number, detail, cause="withheld scan")
 
 
 def _despite_redactions(matter: Matter, item: Outgoing, family: Sequence[Outgoing]) -> Iterator[tuple[int, str]]:
@@ -55,7 +67,7 @@ def _despite_redactions(matter: Matter, item: Outgoing, family: Sequence[Outgoin
     ]
     if printed and HIDDEN in redactions.fields:
         yield document.number, f"Its hidden content is redacted, but its pages print its {' and '.join(printed)}."
-    if any(page.pictured and redactions.on(index) for index, page in enumerate(pages)):
+    if redactions.boxes:
         for child in family:
             if child.document.parent == document.number and child.treatment in _WHOLE:
                 yield child.document.number, f"It is embedded in {document.id}, where a box may cover its picture."

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from datetime import datetime
 from hashlib import md5
 from itertools import chain
 from pathlib import Path
@@ -25,7 +24,6 @@ from tarapp.matter.produce.production_plan import Plan
 from tarapp.matter.produce.protection import LEGEND, checked_legend
 from tarapp.matter.produce.volume_files import VolumeFiles, described
 from tarapp.matter.review.page_reading import reader_if_any
-from tarapp.output.report import Facts, Heading, Paragraph, Report, Table
 from tarapp.output.volume import Task, write_document
 from tarapp.pages.office import suffix_of
 from tarapp.pages.sources import OfficeSource, Source, TextSource, count_pages
@@ -60,7 +58,7 @@ class VolumeRun:
         self._undrawable: set[int] = set()
         self._treatments: list[Treatment] = []
         self._legends: set[str] = set()
-        self._custodians = Counter[str]()
+        self.custodians = Counter[str]()
         self._natives: list[int] = []
 
     def _families(self) -> Iterator[list[tuple[int, Outgoing]]]:
@@ -116,13 +114,13 @@ class VolumeRun:
     def writing(self, files: VolumeFiles) -> Job[None]:
         for result in pooled(self._workers, write_document, self._tasks(files.root)):
             if result is None:
-                yield Progress("Writing the volume", self._custodians.total(), len(self._pages))
+                yield Progress("Writing the volume", self.custodians.total(), len(self._pages))
                 continue
             (name, row), written = result
             if isinstance(written, Failure):
                 raise TarappError(f"{name} could not be produced, so the volume was discarded. {written.reason}")
             files.add(row, written)
-            self._custodians[row["CUSTODIAN"]] += 1
+            self.custodians[row["CUSTODIAN"]] += 1
 
     def _entry(self, at: int) -> Produced:
         plan, first, pages = self._plan, int(self._firsts[at]), int(self._pages[at])
@@ -211,38 +209,6 @@ class VolumeRun:
             *(self._entry(0).first_bates, self._entry(-1).last_bates, len(self._natives)),
             *(count(Treatment.REDACTED), count(Treatment.WITHHELD), len(self._plan.left_out)),
         )
-
-    def cover(self) -> Report:
-        """It goes to the other side, so it says nothing of how the documents were chosen."""
-        made, name, zone = self.delivery(Path()), self._plan.volume, self._matter.time_zone
-        images = "Searchable PDF, a file for each document"
-        if self._plan.specification.format is Format.TIFF:
-            images = "300 dpi Group 4 TIFF, a file for each page; JPEG where there is colour or shading"
-        facts = [
-            ("Bates numbers", f"{made.first_bates} to {made.last_bates}"),
-            *(("Documents", made.documents), ("Pages", made.pages), ("Native files", made.natives)),
-            *(("Documents with redactions", made.redacted), ("Slip sheets for withheld documents", made.withheld)),
-            *(("Images", images), ("Time zone", zone.key), ("Dates", self._plan.profile.dates)),
-            ("Legends", "; ".join(sorted(filter(None, self._legends))) or "None"),
-        ]
-        files = [
-            (f"{name}.dat", "Concordance load file, in UTF-8"),
-            (f"{name}.opt", "Opticon image load file"),
-            (f"{name}.sha256", "The SHA-256 hash of every file"),
-            ("IMAGES, TEXT, NATIVES", "Files named by Bates number; text is in UTF-8"),
-        ]
-        custodians = Table(["Custodian", "Documents"], sorted(self._custodians.items()))
-        fields = Paragraph(", ".join(heading for _, heading in self._plan.profile.columns))
-        blocks = (
-            Facts(facts),
-            Heading("Files"),
-            Facts(files),
-            Heading("Fields"),
-            fields,
-            Heading("Custodians"),
-            custodians,
-        )
-        return Report(f"Production volume {name}", f"{datetime.now(zone):%Y-%m-%d}", blocks)
 
 
 def volume_folder(first_of_volume: int, entry: Produced) -> str:

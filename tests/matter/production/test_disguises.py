@@ -14,13 +14,18 @@ from tarapp.domain.jobs import finish
 from tarapp.domain.pages import Box
 from tarapp.domain.redactions import Redaction
 from tarapp.matter.collect.ocr import read_scans
+from tarapp.matter.marking import set_privileged
+from tarapp.matter.matter import Matter
 from tarapp.matter.produce.findings import Concern
 from tarapp.matter.produce.printing import MESSAGES
 from tarapp.matter.produce.privilege_log import privilege_log
 from tarapp.matter.produce.production_plan import Choice
-from tarapp.matter.produce.protection import REDACTION, as_value, redactions_of
+from tarapp.matter.produce.protection import release
 from tarapp.matter.produce.redaction import unredact
 from tarapp.matter.produce.volume_check import check_volume
+from tarapp.matter.team.assignments import assign
+from tarapp.matter.team.merging import merge, open_packet, return_work
+from tarapp.matter.team.packets import write_packet
 from tarapp.pages import layout
 from tarapp.pages.office import find_office
 
@@ -129,8 +134,8 @@ def test_redacted_words_that_only_a_native_holds(case, plant):
     (book := Workbook()).active.append(["harbour", 4])
     plant(book)
     book.save(saved := io.BytesIO())
-    _, sheet = case.add({"body": "Zanzibar is the buyer.", "attachments": {"prices.xlsx": saved.getvalue()}})
-    case.redact("Zanzibar")
+    cover, sheet = case.add({"body": "Zanzibar is the buyer.", "attachments": {"prices.xlsx": saved.getvalue()}})
+    case.redact("Zanzibar", among=[cover])
     assert case.stops() == {("quoted", sheet)}
     case.draw(sheet, hidden="Attorney-client")
     contents = case.contents(case.produce().folder)
@@ -214,12 +219,50 @@ def test_lost_pages_of_a_redacted_document_that_stays_behind(case, monkeypatch, 
     assert case.stops() == {("quoted", reply)}
 
 
-def test_a_redaction_stands_against_a_colleagues_removal_of_it(case):
-    [number] = case.add("The harbour goes to Zanzibar.")
-    case.redact("Zanzibar")
-    case.matter.ledger.append(REDACTION, {"documents": [case.matter.document(number).key], "value": None})
-    assert as_value(redactions_of(case.matter.coding, number))
-    assert "zanzibar" not in case.contents(case.produce().folder)
+@pytest.fixture
+def colleague(case, tmp_path):
+    """Does some work in a packet of every document, while the lead does other work, and then merges it."""
+
+    def meanwhile(theirs, ours):
+        finish(assign(case.matter, ["Bob"], within=case.matter.catalogue.present))
+        packet = finish(write_packet(case.matter, "Bob", tmp_path / "bob")).path
+        with Matter.open(finish(open_packet(packet, tmp_path / "bob", None))) as copy:
+            theirs(type(case)(copy, None, None))
+            returned = return_work(copy, copy.path.with_suffix("")).path
+        ours()
+        finish(merge(case.matter, returned))
+
+    return meanwhile
+
+
+@pytest.mark.parametrize("kind", ["pdf", "tiff"])
+def test_redactions_from_a_packet_join_the_leads(case, colleague, kind):
+    numbers = case.add("The harbour goes to Zanzibar for Quokka.", "The pier goes to Wombat, not Numbat.", read=False)
+    case.redact("Wombat")
+
+    def theirs(bob):
+        bob.redact("Zanzibar")
+        unredact(bob.matter, numbers[1])
+
+    colleague(theirs, lambda: case.redact("Quokka", "Numbat"))
+    case.code(numbers)
+    folder = case.produce(kind).folder
+    for found in (case.contents(folder), *([case.ocr(folder)] if shutil.which("tesseract") else [])):
+        assert "harbour" in found
+        assert not [word for word in ("zanzibar", "quokka", "wombat", "numbat") if word in found]
+
+
+def test_a_privilege_call_from_a_packet_outweighs_a_release(case, colleague):
+    secret, other = case.add(ADVICE, "The harbour is closed.", read=False)
+
+    def ours():
+        case.withhold(secret)
+        case.redact("four million")
+        release(case.matter, secret)
+
+    colleague(lambda bob: set_privileged(bob.matter, secret, True), ours)
+    case.code([secret, other])
+    assert "advice" not in case.contents(case.produce().folder)
 
 
 def test_the_log_does_not_name_someone_who_is_redacted_in_an_appointment(case):
@@ -264,3 +307,26 @@ def test_the_check_afterwards_reads_inside_natives(case):
     case.add("Zanzibar is the buyer.")
     case.redact("Zanzibar")
     assert [leak.number for leak in finish(check_volume(case.matter, folder)).leaks] == [sheet]
+
+
+def test_a_term_that_is_only_in_a_workbooks_properties(case):
+    (book := Workbook()).active.append(["harbour", 4])
+    in_title(book)
+    book.save(saved := io.BytesIO())
+    case.add({"attachments": {"prices.xlsx": saved.getvalue()}})
+    assert case.redact("Zanzibar").documents == 1
+    contents = case.contents(case.produce(overrides={Concern.UNSEEN: "Looked at"}).folder)
+    assert "harbour" in contents and "zanzibar" not in contents
+
+
+def test_an_archive_that_could_not_be_opened(case):
+    secret, _, archive = case.add(ADVICE, {"attachments": {"all mail.rar": b"Rar!\x1a\x07\0" + bytes(99)}})
+    assert not case.stops()
+    case.withhold(secret)
+    assert case.stops() == {("unseen", archive)}
+
+
+def test_a_withheld_scan_that_ocr_has_not_read(case):
+    _, scan, _ = case.add({"attachments": {"letter.png": case.scan(ADVICE)}}, ADVICE)
+    case.withhold(scan)
+    assert case.stops() == {("unseen", scan)}
