@@ -30,7 +30,7 @@ class SafetyMenu(QObject):
         super().__init__(session)
         self._session, self._matter, self._window = session, session.matter, session.window
         self._warned = False
-        self.lock_screen: LockScreen | None = None
+        self.lock_screen: LockScreen | None = None  # it has no parent to keep it alive
         session.divide("File")
         session.action("File", "Backups and restore…", "Ctrl+Shift+M, B", self._show_backups)
         session.action("File", "Save a full copy…", "Ctrl+Shift+M, S", self._choose_copy)
