@@ -67,9 +67,11 @@ class LeakFinder:
     def __bool__(self) -> bool:
         return bool(self._secrets)
 
-    def _held(self, text: str) -> Numbers:
-        spellings = [*map(words, {text, unescaped(text)}), list(long_numbers(text) if self._numbers else ())]
-        hashes = joined(found for said in filter(None, spellings) for found in runs(said, self._lengths))
+    def _held(self, text: str, said: Sequence[str] = ()) -> Numbers:
+        """`said` saves splitting the text again."""
+        spellings = [said or words(text), words(plain) if (plain := unescaped(text)) != text else ()]
+        spellings.append(list(long_numbers(text) if self._numbers else ()))
+        hashes = joined(found for one in filter(None, spellings) for found in runs(one, self._lengths))
         hashes = hashes[self._sieve[hashes >> _SIEVE_SHIFT]]
         places = self._hashes.searchsorted(hashes)
         return np.unique(places[self._hashes.take(places, mode="clip") == hashes]).astype(np.int32)
@@ -79,10 +81,10 @@ class LeakFinder:
 
         `copies` is how many times `text` gives the document, as from its text file and from its PDF.
         """
-        shown = self._held(text)
+        shown = self._held(text, whole := words(text))
         held = np.union1d(shown, self._held(native)) if native else shown
         said = held if own is None or not len(held) else self._held(own)
-        length = len(words(text)) // max(copies, 1)
+        length = len(whole) // max(copies, 1)
         self._seen.append(
             _Seen(origin, redacted, length, opening(words(own or "")), held, said, len(held) > len(shown))
         )

@@ -1,8 +1,11 @@
+import shutil
+
 import numpy as np
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QPushButton
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QPushButton, QSpinBox
 
 from tarapp.domain.calls import Call, How
+from tarapp.domain.jobs import finish
 from tarapp.domain.pages import Box
 from tarapp.gui.produce.findings import FindingsPanel
 from tarapp.gui.produce.removal import ask_purge, ask_sequester
@@ -10,7 +13,9 @@ from tarapp.matter.coding import CALL, SEQUESTERED
 from tarapp.matter.marking import set_privileged
 from tarapp.matter.produce.bates import volumes
 from tarapp.matter.produce.privilege import PrivilegeQueue
-from tarapp.matter.produce.privilege_list import add_entries, entries_in
+from tarapp.matter.produce.privilege_list import add_entries, entries_in, screen_entries
+from tarapp.matter.produce.production import produce
+from tarapp.matter.produce.production_plan import Specification
 from tarapp.matter.produce.protection import Protection, redactions_of
 from tarapp.matter.review.queues import Queue
 
@@ -163,3 +168,33 @@ def test_a_stopped_document_shows_the_words_that_it_repeats(user, matter, add_ma
     assert panel.shared.text() == f"Words in common with DOC0000001:\n“{advice}”"
     matter.mark(SEQUESTERED, [1], True)
     user.qtbot.waitUntil(lambda: advice not in panel.shared.text())
+
+
+def test_the_privilege_list_is_read_from_a_file(user, matter, add_mail, tmp_path):
+    add_mail(matter, ["Lunch?"])
+    (path := tmp_path / "counsel.txt").write_text("Jane Roe\nlaw.example\n", "utf-16")
+    user.open(matter, "Produce").tabs.privilege.add_file()
+    user.give_path(path)
+    assert [entry.text for entry in screen_entries(matter)] == ["Jane Roe", "law.example"]
+
+
+def test_more_options_are_remembered(user, matter, add_mail):
+    add_mail(matter, ["Lunch?"])
+    page = user.open(matter, "Produce").tabs.production
+    page.more()
+    next(it for it in user.dialog().findChildren(QSpinBox) if it.specialValueText()).setValue(5000)
+    user.confirm()
+    page.more()
+    user.confirm()
+    assert page.specification().start == 5000
+
+
+def test_a_copy_of_a_volume_is_checked(user, matter, add_mail, tmp_path):
+    add_mail(matter, ["Lunch?"])
+    responsive(matter)
+    copy = shutil.copytree(finish(produce(matter, Specification("ABC"), tmp_path)).folder, tmp_path / "stick")
+    next(copy.rglob("*.txt")).unlink()
+    user.open(matter, "Produce").tabs.volumes.check_copy()
+    user.give_path(copy)
+    assert user.dialog().windowTitle() == "VOL001 fails its check"
+    user.confirm()

@@ -103,7 +103,8 @@ class FindingsPanel(QWidget):
                 self.shared.setText(f"Words in common with {control_number(finding.source)}:\n{quoted}{more}")
 
         quotes = bool(self._groups) and self._group[0].concern is Concern.QUOTED
-        self.shared.setText("Click a document to see any passages that the two share." * quotes)
+        hint = "Click a document to see any passages that the two share." * quotes
+        self.shared.setText(finding.detail if finding else hint)  # the table may cut it short
         matter = self._session.matter
         self._session.tasks.fetch(self.shared, lambda: words_in_common(matter, finding) if finding else [], show)
 
