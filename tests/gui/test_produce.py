@@ -198,3 +198,17 @@ def test_a_copy_of_a_volume_is_checked(user, matter, add_mail, tmp_path):
     user.give_path(copy)
     assert user.dialog().windowTitle() == "VOL001 fails its check"
     user.confirm()
+
+
+def test_the_editor_covers_the_line_of_a_redacted_field(user, matter, add_mail):
+    add_mail(matter, [{"subject": "Zanzibar"}])
+    editor = user.open(matter, "Produce").tabs.editor
+    editor.edit(1)
+    user.qtbot.waitUntil(lambda: bool(editor.view.page_text(0).words))
+    editor.redact_field("subject")
+    user.qtbot.waitUntil(lambda: bool(editor.view.over_fields))
+    text = editor.view.page_text(0)
+    at = text.text.index("Zanzibar")
+    assert [it.box for it in editor.view.over_fields] == list(text.boxes(at, at + 8))
+    editor.reject()
+    user.settle()

@@ -1,7 +1,7 @@
 """Redacts one document."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -20,7 +20,7 @@ from tarapp.gui.widgets import OneLine, Slot, button, column, holder, icon_butto
 from tarapp.matter import marking
 from tarapp.matter.produce.bates import CLAWED_BACK
 from tarapp.matter.produce.protection import REDACTION, RELEASE, is_released, redactions_of, release
-from tarapp.matter.produce.redaction import Canvas, checked_reason, redact, unredact
+from tarapp.matter.produce.redaction import Canvas, checked_reason, field_boxes, redact, unredact
 from tarapp.matter.produce.redaction_hits import finding_hits, redacting_hits
 
 
@@ -100,6 +100,7 @@ class RedactionEditor(QDialog):
         self.number, self._closing, document = number, False, self.matter.document(number)
         self.title.setText(f"{document.id}  {document.title}")
         self.term.clear()
+        self.view.over_fields = ()
         self.view.open(partial(Canvas, self.matter, number))
         self._show()
         self.open()
@@ -119,6 +120,7 @@ class RedactionEditor(QDialog):
         self.list.fill([*rows, *((FIELD_LABELS[name], reason) for name, reason in now.fields.items())])
         self.view.redactions = [*now.boxes, *self._unsaved]
         self.view.viewport().update()
+        self.session.tasks.fetch(self.list, partial(field_boxes, self.matter, number, now), self._cover_fields)
         held = bool(coding.privileged.value(number) or coding.register(CLAWED_BACK).value(number))
         released = is_released(self.matter, number)
         self.released.setVisible(held)
@@ -133,6 +135,10 @@ class RedactionEditor(QDialog):
         else:
             said = "Drag across what should not go out, or double-click a word. The original is never changed."
         self.state.setText(said)
+
+    def _cover_fields(self, boxes: Sequence[Redaction]) -> None:
+        self.view.over_fields = boxes
+        self.view.viewport().update()
 
     def _show_place(self) -> None:
         self._place.setText(f"Page {self.view.current + 1:,} of {len(self.view.pages):,}" if self.view.pages else "")

@@ -24,6 +24,7 @@ class MarkingView(PageView):
     def __init__(self, tasks: Tasks):
         super().__init__(tasks)
         self.redactions: Sequence[Redaction] = ()
+        self.over_fields: Sequence[Redaction] = ()  # shown, but removed only with their field
         self.chosen: Sequence[int] = ()
         self.selects_text = self.see_through = False
         self._start: tuple[QPointF, int, float, float] | None = None
@@ -37,13 +38,13 @@ class MarkingView(PageView):
     def paint_over(self, painter: QPainter, page: int) -> None:
         painter.save()
         outline = QPen(theme().colour("accent"), 2)
-        for at, (on, box, reason) in enumerate(self.redactions):
+        for at, (on, box, reason) in enumerate([*self.redactions, *self.over_fields]):
             if on == page:
                 area = self.rectangle(page, box)
                 painter.fillRect(area, QColor(0, 0, 0, 70 if self.see_through else 255))
                 if not self.see_through:
                     paint_reason(painter, area, reason, largest=14)
-                if at in self.chosen:
+                if at in self.chosen and at < len(self.redactions):
                     painter.setPen(outline)
                     painter.drawRect(area.adjusted(-2, -2, 2, 2))
         if self._start and self._start[1] == page:

@@ -20,6 +20,7 @@ class ProfileDialog(Dialog):
         tree.setAccessibleName("Fields")
         tree.setHeaderLabels(["Column name", "What it holds"])
         tree.setRootIsDecorated(False)
+        tree.setStyleSheet("QTreeView::item { padding: 2px; }")
         tree.setColumnWidth(0, 220)
         tree.setEditTriggers(tree.EditTrigger.NoEditTriggers)
         tree.itemActivated.connect(lambda item: tree.editItem(item, 0))

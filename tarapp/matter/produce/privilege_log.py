@@ -27,7 +27,10 @@ COLUMNS = (
     *("Description", "Basis", "Treatment"),
 )
 FILE_KINDS = "Excel workbook (*.xlsx);;CSV (*.csv);;PDF (*.pdf)"
-_CLAIM = re.compile(r"privileg|attorney|counsel|legal|work.product|common.interest|\b(?:a/?cp?|wp)\b", re.IGNORECASE)
+# Any other reason may name a privilege, which the log must never disclaim.
+_NO_CLAIM = re.compile(
+    r"personal(?: information| data)?|pii|phi|privacy|confidential|trade secret|(?:not |non-?)responsive", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -73,8 +76,9 @@ def _numbered(matter: Matter, series: str) -> list[str]:
 
 def _log_numbers(matter: Matter, protection: Protection, numbers: list[int]) -> dict[int, str]:
     def series_of(number: int) -> str:
-        claimed = protection.held[number] or protection.withheld[number]
-        return _CLAIMED if claimed or _CLAIM.search(" ".join(protection.redactions[number].reasons)) else _UNCLAIMED
+        if protection.held[number] or protection.withheld[number]:
+            return _CLAIMED
+        return _UNCLAIMED if all(map(_NO_CLAIM.fullmatch, protection.redactions[number].reasons)) else _CLAIMED
 
     logged: dict[int, str] = {}
     for series in (_CLAIMED, _UNCLAIMED):

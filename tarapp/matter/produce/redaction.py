@@ -2,7 +2,7 @@
 
 import re
 import tempfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from hashlib import sha256
@@ -25,7 +25,7 @@ from tarapp.matter.produce.printing import fields_of, picture_source, text_sourc
 from tarapp.matter.produce.protection import AT_ODDS, REDACTION, as_value, redactions_of
 from tarapp.matter.review.page_reading import reader_if_any
 from tarapp.matter.review.pages import pages_of
-from tarapp.output.burning import without_fields
+from tarapp.output.burning import with_fields_boxed, without_fields
 from tarapp.output.patterns import squeezed
 from tarapp.pages.apart import PagesApart
 from tarapp.pages.base import Pages, UnreadablePages
@@ -142,6 +142,12 @@ def _shows_whole_cells(pages: Pages, text: str) -> bool:
             return False
         at = found
     return "###" not in printed or "###" in text
+
+
+def field_boxes(matter: Matter, number: int, redactions: Redactions) -> Sequence[Redaction]:
+    """The boxes that a volume adds, over the header lines of redacted fields."""
+    pages = load_kept_pages(matter.store, number, redactions.pages, images=False) if redactions.fields else ()
+    return with_fields_boxed(replace(redactions, boxes=()), pages).boxes
 
 
 def checked_reason(reason: str) -> str:

@@ -199,7 +199,7 @@ def test_the_log_is_filled_from_metadata_and_reconciles(case, tmp_path):
 def test_only_a_claim_of_privilege_takes_a_privilege_number(case, tmp_path):
     personal, advice, released = case.add("Call 713-555-0100.", ADVICE, "Zanzibar is the buyer.")
     case.redact(patterns=["phone"], reason="Personal information")
-    case.redact("four million")
+    case.redact("four million", reason="Spousal")
     case.redact("Zanzibar", reason="Confidential")
     case.withhold(released)
     release(case.matter, released)
