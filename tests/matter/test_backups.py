@@ -8,7 +8,7 @@ from tarapp.domain.jobs import finish
 from tarapp.matter import marking
 from tarapp.matter.collect.importing import import_sources
 from tarapp.matter.matter import Matter
-from tarapp.matter.produce.removal import plan_purge, purge
+from tarapp.matter.produce.purges import plan_purge, purge
 from tarapp.matter.safety import backups as module
 from tarapp.matter.safety.backups import Backups
 from tarapp.matter.safety.copies import copies_holding, full_copy

@@ -20,7 +20,7 @@ from tarapp.matter.collect.culling import cull, held_only_by, of_kinds, outside_
 from tarapp.matter.collect.importing import import_sources, resume, retry_passwords
 from tarapp.matter.marking import code_in_bulk
 from tarapp.matter.matter import Matter
-from tarapp.matter.produce import removal
+from tarapp.matter.produce import purges
 from tarapp.matter.safety.verifying import verify
 from tarapp.matter.search.searching import find
 
@@ -93,7 +93,7 @@ def test_a_cancelled_import_ends_as_an_undisturbed_one(matter, drive, tmp_path, 
 def test_documents_join_the_review_during_an_import_unless_some_were_purged(matter, write_mail, monkeypatch, purged):
     monkeypatch.setattr(intake, "_BATCH_ENTRIES", 5)
     if purged:
-        matter.ledger.append(removal.PURGED, {"documents": [], "holders": [], "reason": "", "erased": []})
+        matter.ledger.append(purges.PURGED, {"documents": [], "holders": [], "reason": "", "erased": []})
     job = import_sources(matter, [write_mail([f"Note {at}" for at in range(8)])])
     assert max(matter.coding.visible.sum() for _ in job) == (0 if purged else 5)
     assert matter.coding.visible.sum() == 8
@@ -234,18 +234,18 @@ def test_an_archive_of_ordinary_archives_is_read(matter, tmp_path):
 def test_importing_again_after_a_purge(matter, drive):
     finish(import_sources(matter, [drive]))
     before = documents(matter)
-    finish(removal.purge(matter, removal.plan_import_purge(matter, removal.imports(matter)[0].id)))
+    finish(purges.purge(matter, purges.plan_import_purge(matter, purges.imports(matter)[0].id)))
     assert finish(import_sources(matter, [drive])).documents == len(before)
     assert documents(matter) == before and find(matter, '"step one"').sum() == 1
 
-    finish(removal.purge(matter, removal.plan_purge(matter, [2, 4])))  # an attachment, and a file of an archive
+    finish(purges.purge(matter, purges.plan_purge(matter, [2, 4])))  # an attachment, and a file of an archive
     for custodian in (None, "Carol"):
         assert finish(import_sources(matter, [drive], custodian)).documents == 0
     assert not find(matter, '"step one" OR memo').any()
     assert [document.number for document in documents(matter)] == [1, 3, 5]
 
-    for source in removal.imports(matter):
-        finish(removal.purge(matter, removal.plan_import_purge(matter, source.id)))
+    for source in purges.imports(matter):
+        finish(purges.purge(matter, purges.plan_import_purge(matter, source.id)))
     assert finish(import_sources(matter, [drive])).documents == 3
     assert [bool(document.original) for document in documents(matter)] == [False, True, True]  # one embeds what went
     assert finish(verify(matter)).ok

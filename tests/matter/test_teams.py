@@ -18,9 +18,10 @@ from tarapp.matter import marking
 from tarapp.matter.collect.culling import cull
 from tarapp.matter.collect.importing import import_sources
 from tarapp.matter.matter import Matter
-from tarapp.matter.produce import removal
+from tarapp.matter.produce import sequestering
+from tarapp.matter.produce.purges import plan_purge, purge
 from tarapp.matter.produce.redaction import Canvas
-from tarapp.matter.produce.removal import plan_purge, purge, sequester
+from tarapp.matter.produce.sequestering import sequester
 from tarapp.matter.review.cycle import Review
 from tarapp.matter.review.learning import Learner, set_request
 from tarapp.matter.review.queues import Queue
@@ -163,7 +164,7 @@ def test_a_packet_does_not_say_why_other_documents_were_sequestered_purged_or_cu
     top_up(lead, bob)
     assert "zanzibar" not in repr(bob.ledger.events)
     assert numbers(outstanding(bob, "Bob")) == list(range(6, 25))
-    removal.restore(lead, [5])
+    sequestering.restore(lead, [5])
     top_up(lead, bob)
     assert "token5" in bob.text(5)
 

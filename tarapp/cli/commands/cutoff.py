@@ -6,7 +6,7 @@ import click
 
 from tarapp.cli.common import emit, json_option, matter_argument, opened, run
 from tarapp.cli.measuring import subject_of, subject_options
-from tarapp.matter.validation import cutoffs
+from tarapp.matter.validation import cutoff_charts, cutoffs
 from tarapp.matter.validation.population import count, population_of
 from tarapp.matter.validation.proof import goal_of
 from tarapp.matter.validation.subjects import MODEL, model_subject
@@ -46,7 +46,7 @@ def command(
         if record or code:
             measurement = cutoffs.record_measurement(matter, sample, subject, method or cutoffs.BY_HAND)
             result |= {"recorded": measurement.name, "coded": cutoffs.code_selected(matter, measurement) if code else 0}
-        columns, rows = run(cutoffs.rounds_chart(matter, sample, subject.cutoff)).table() if rounds else ([], [])
+        columns, rows = run(cutoff_charts.rounds_chart(matter, sample, subject.cutoff)).table() if rounds else ([], [])
     by_round = [dict(zip(columns[:5], row, strict=False)) for row in rows]
     emit({**result, "rounds": by_round} if as_json else result, as_json)
     if not as_json:

@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from tarapp.cli.common import emit, json_option, matter_argument, opened
-from tarapp.matter.validation import planning
+from tarapp.matter.validation import planning, spending
 from tarapp.matter.validation.samples import Purpose
 
 _PRICE = click.FloatRange(0)
@@ -40,7 +40,7 @@ def cost(path: Path, as_json: bool, **prices: float | None) -> None:
     """The cost of each further find, the total at your prices, and what has been saved."""
     given = {name: price for name, price in prices.items() if price is not None}
     with opened(path, write=bool(given)) as matter:
-        planning.set_prices(matter, replace(planning.prices_of(matter), **given))
-        spending = planning.spending_of(matter)
-    saved = {"hours_saved": spending.pace.hours(spending.never_read), "saved": spending.saved}
-    emit({**asdict(spending), "total": spending.total, **saved} if as_json else dict(spending.facts()), as_json)
+        spending.set_prices(matter, replace(spending.prices_of(matter), **given))
+        spent = spending.spending_of(matter)
+    saved = {"hours_saved": spent.pace.hours(spent.never_read), "saved": spent.saved}
+    emit({**asdict(spent), "total": spent.total, **saved} if as_json else dict(spent.facts()), as_json)

@@ -8,14 +8,7 @@ from tarapp.domain.documents import control_number
 from tarapp.domain.errors import TarappError
 from tarapp.matter.ids import resolve_ids
 from tarapp.matter.matter import Matter
-from tarapp.matter.produce.removal import (
-    finish_purges,
-    imports,
-    plan_import_purge,
-    plan_purge,
-    purge,
-    unfinished_purges,
-)
+from tarapp.matter.produce.purges import finish_purges, imports, plan_import_purge, plan_purge, purge, unfinished_purges
 
 
 @click.command("purge")

@@ -5,7 +5,7 @@ import click
 from tarapp.cli.common import emit, json_option, matter_argument, opened
 from tarapp.domain.documents import control_number
 from tarapp.matter.ids import resolve_ids
-from tarapp.matter.produce.removal import restore, sequester, sequestered
+from tarapp.matter.produce.sequestering import restore, sequester, sequestered
 
 
 @click.command("sequester")

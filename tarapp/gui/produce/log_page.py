@@ -20,7 +20,7 @@ from tarapp.matter.produce.log_cells import BASES
 from tarapp.matter.produce.privilege_list import SCREEN
 from tarapp.matter.produce.privilege_log import COLUMNS, FILE_KINDS, Log, edit_entries, export_log, privilege_log
 from tarapp.matter.produce.protection import PROTECTING
-from tarapp.matter.produce.removal import LOG_ENTRY
+from tarapp.matter.produce.purges import LOG_ENTRY
 
 _SHOWN = [COLUMNS.index(name) for name in COLUMNS if name not in ("CC", "BCC", "Type")]
 

@@ -14,7 +14,7 @@ from tarapp.gui.dialogs import Dialog, form
 from tarapp.gui.produce.parts import DocumentPicker
 from tarapp.gui.session import Session
 from tarapp.gui.widgets import label
-from tarapp.matter.produce import removal
+from tarapp.matter.produce import purges, sequestering
 
 
 def _picker(number: int | None) -> DocumentPicker:
@@ -29,7 +29,7 @@ def ask_sequester(session: Session, number: int | None = None) -> None:
     def hide() -> None:
         find, why = picker.finder(session.matter), reason.text()
         session.tasks.write(
-            lambda: removal.sequester(session.matter, find(), why),
+            lambda: sequestering.sequester(session.matter, find(), why),
             lambda hidden: session.say(f"Sequestered {plural(len(hidden))}."),
         )
 
@@ -42,23 +42,23 @@ def ask_sequester(session: Session, number: int | None = None) -> None:
 
 def ask_purge(session: Session, number: int | None = None) -> None:
     if number:
-        confirm_purge(session, partial(removal.plan_purge, session.matter, [number]))
+        confirm_purge(session, partial(purges.plan_purge, session.matter, [number]))
         return
     picker = _picker(None)
 
     def plan() -> None:
         find = picker.finder(session.matter)
-        confirm_purge(session, lambda: removal.plan_purge(session.matter, find()))
+        confirm_purge(session, lambda: purges.plan_purge(session.matter, find()))
 
     Dialog(session.window, "Purge documents", form(("Documents", picker)), verb="Continue…", action=plan).open()
 
 
 def purge_import(session: Session, source_id: int) -> None:
-    confirm_purge(session, partial(removal.plan_import_purge, session.matter, source_id))
+    confirm_purge(session, partial(purges.plan_import_purge, session.matter, source_id))
 
 
-def confirm_purge(session: Session, planning: Callable[[], removal.Purge]) -> None:
-    def ask(plan: removal.Purge) -> None:
+def confirm_purge(session: Session, planning: Callable[[], purges.Purge]) -> None:
+    def ask(plan: purges.Purge) -> None:
         reason, sure = (
             QLineEdit(placeholderText="Kept in the matter’s record"),
             QCheckBox("I understand that this cannot be undone"),
@@ -67,7 +67,7 @@ def confirm_purge(session: Session, planning: Callable[[], removal.Purge]) -> No
         def erase() -> None:
             if not sure.isChecked():
                 raise TarappError("Tick the box to confirm.")
-            when_alone(removal.purge(session.matter, plan, reason.text()))
+            when_alone(purges.purge(session.matter, plan, reason.text()))
 
         def when_alone(job: Job[None]) -> None:
             """Other work could write back what is erased."""
@@ -92,7 +92,7 @@ def confirm_purge(session: Session, planning: Callable[[], removal.Purge]) -> No
             irreversible=True,
         ).open()
 
-    def finding() -> Job[removal.Purge]:
+    def finding() -> Job[purges.Purge]:
         yield Progress("Finding what would be erased")
         return planning()
 

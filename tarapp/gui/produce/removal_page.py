@@ -14,11 +14,11 @@ from tarapp.gui.view import View
 from tarapp.gui.widgets import button, row
 from tarapp.matter.coding import SEQUESTERED
 from tarapp.matter.matter import DOCUMENTS
-from tarapp.matter.produce import removal
+from tarapp.matter.produce import purges, sequestering
 
 
 class RemovalPage(View):
-    watches = frozenset({SEQUESTERED, removal.PURGED, DOCUMENTS})
+    watches = frozenset({SEQUESTERED, purges.PURGED, DOCUMENTS})
 
     def __init__(self, session: Session):
         super().__init__(session)
@@ -54,7 +54,7 @@ class RemovalPage(View):
         ask_purge(self.session, number)
 
     def refresh(self) -> None:
-        hidden = self._hidden = removal.sequestered(self.matter).tolist()
+        hidden = self._hidden = sequestering.sequestered(self.matter).tolist()
         register = self.matter.coding.register(SEQUESTERED)
 
         def described(number: int) -> tuple[str, ...]:
@@ -62,7 +62,7 @@ class RemovalPage(View):
             return control_number(number), day_of(self.matter, mark), mark.reviewer, mark.payload.get("reason", "")
 
         self.hidden.fill_lazily(len(hidden), lambda some: list(map(described, hidden[some])))
-        stones = self.matter.ledger.of_kind(removal.PURGED)
+        stones = self.matter.ledger.of_kind(purges.PURGED)
         self.purges.fill(
             [
                 (day_of(self.matter, it), it.reviewer, len(it.payload["documents"]), it.payload["reason"])
@@ -77,14 +77,14 @@ class RemovalPage(View):
 
     def restore(self) -> None:
         if numbers := self._selected():
-            self.session.tasks.write(partial(removal.restore, self.matter, numbers))
+            self.session.tasks.write(partial(sequestering.restore, self.matter, numbers))
 
     def purge_selected(self) -> None:
         if numbers := self._selected():
-            confirm_purge(self.session, partial(removal.plan_purge, self.matter, numbers))
+            confirm_purge(self.session, partial(purges.plan_purge, self.matter, numbers))
 
     def choose_import(self) -> None:
-        sources, which = removal.imports(self.matter), QComboBox()
+        sources, which = purges.imports(self.matter), QComboBox()
         which.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         which.setMinimumContentsLength(70)
         which.addItems([f"{source.added:%Y-%m-%d}  {source.path}" for source in sources])

@@ -49,7 +49,7 @@ class ProduceStep(View):
         self.session.action("Produce", text, keys, lambda: slot(self.tabs))
 
     def _loaded(self, _: object) -> None:
-        from tarapp.matter.produce.removal import finish_purges, unfinished_purges
+        from tarapp.matter.produce.purges import finish_purges, unfinished_purges
 
         if unfinished_purges(self.matter):  # the program ended in the middle of one
             self.session.tasks.write(partial(finish_purges, self.matter))

@@ -17,10 +17,11 @@ from tarapp.gui.widgets import Note, Slot, button, card, column, holder, label, 
 from tarapp.matter.matter import Matter
 from tarapp.matter.review.queues import Queue
 from tarapp.matter.validation import certificate, sections
-from tarapp.matter.validation.planning import certificate_warning, pace_of
+from tarapp.matter.validation.planning import certificate_warning
 from tarapp.matter.validation.proof import Proof, goal_of, proof_chart, proof_of
 from tarapp.matter.validation.ranked import prompt
 from tarapp.matter.validation.sampling import LARGEST
+from tarapp.matter.validation.spending import pace_of
 
 _INVITATION = (
     "Choose how much of the responsive material you must find. The queue then mixes in random documents at the right "

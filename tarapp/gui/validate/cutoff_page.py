@@ -20,7 +20,7 @@ from tarapp.gui.validate.picker import SubjectPicker
 from tarapp.gui.view import View
 from tarapp.gui.widgets import EmptyState, Note, button, card, column, holder, label, row, scrolling
 from tarapp.matter.review.queues import Chosen
-from tarapp.matter.validation import cutoffs, sections
+from tarapp.matter.validation import cutoff_charts, cutoffs, sections
 from tarapp.matter.validation.population import count, population_of
 from tarapp.matter.validation.proof import goal_of
 from tarapp.matter.validation.results import result_of
@@ -122,7 +122,7 @@ class CutoffPage(View):
                 )
                 for one in reversed(cutoffs.measurements_of(matter))
             ]
-            chart = cutoffs.cutoff_chart(control, subject, goal_of(matter).target)
+            chart = cutoff_charts.cutoff_chart(control, subject, goal_of(matter).target)
             return _Trial(
                 control, subject, population_of(matter).covered, chart, result_of(matter, control).warning, recorded
             )
@@ -227,5 +227,5 @@ class CutoffPage(View):
 
         if trial := self._trial:
             self.session.tasks.run(
-                "Retraining", cutoffs.rounds_chart(self.matter, trial.control, trial.subject.cutoff), show
+                "Retraining", cutoff_charts.rounds_chart(self.matter, trial.control, trial.subject.cutoff), show
             )

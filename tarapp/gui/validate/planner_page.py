@@ -10,7 +10,7 @@ from tarapp.gui.validate.drawing import PLAN_COLUMNS, DrawDialog, plan_rows
 from tarapp.gui.validate.parts import Facts, ShortTable
 from tarapp.gui.view import View
 from tarapp.gui.widgets import Note, button, card, column, label, row, scrolling
-from tarapp.matter.validation import planning
+from tarapp.matter.validation import planning, spending
 from tarapp.matter.validation.samples import Purpose
 from tarapp.stats.costs import Prices
 
@@ -25,7 +25,7 @@ class PlannerPage(View):
         self.richness = QDoubleSpinBox(suffix="%", maximum=100, singleStep=0.5)
         self.richness.setSpecialValueText("As known so far")
         self.plan, self.basis, self.warning = ShortTable("Sizes", PLAN_COLUMNS), Note("small"), Note("warning")
-        usual = planning.prices_of(self.matter)
+        usual = spending.prices_of(self.matter)
         self.read, self.miss, self.over = (
             QDoubleSpinBox(maximum=1e9, value=price) for price in (usual.read, usual.miss, usual.over)
         )
@@ -61,7 +61,7 @@ class PlannerPage(View):
     def refresh(self) -> None:
         plan = partial(planning.plan_sample, self.matter, self._purpose, None, self.richness.value() / 100 or None)
         self.session.tasks.fetch(self.plan, plan, self._show_plan)
-        self.session.tasks.fetch(self.facts, lambda: planning.spending_of(self.matter).facts(), self.facts.fill)
+        self.session.tasks.fetch(self.facts, lambda: spending.spending_of(self.matter).facts(), self.facts.fill)
 
     def _show_plan(self, plan: planning.Plan) -> None:
         self.plan.fill(plan_rows(plan))
@@ -70,4 +70,4 @@ class PlannerPage(View):
 
     def _save_prices(self) -> None:
         prices = Prices(self.read.value(), self.miss.value(), self.over.value())
-        self.session.tasks.write(partial(planning.set_prices, self.matter, prices))
+        self.session.tasks.write(partial(spending.set_prices, self.matter, prices))

@@ -24,7 +24,7 @@ from tarapp.matter.collect.collecting import SOURCES, import_turn
 from tarapp.matter.collect.intake import Intake
 from tarapp.matter.collect.revising import overlay, unlock
 from tarapp.matter.matter import SUFFIX, Matter
-from tarapp.matter.produce.removal import PURGED, finish_purges
+from tarapp.matter.produce.purges import PURGED, finish_purges
 from tarapp.store.documents import with_source_ids
 from tarapp.store.intake import in_bulk
 from tarapp.store.sources import begin_source, finish_source, save_findings

@@ -14,7 +14,8 @@ from tarapp.matter.families import ancestors
 from tarapp.matter.matter import Matter
 from tarapp.matter.produce.bates import CLAWED_BACK, Volume, volumes
 from tarapp.matter.produce.field_profiles import FIELDS, STANDARD, Profile, profiles
-from tarapp.matter.produce.removal import quoters, with_copies
+from tarapp.matter.produce.purges import quoters
+from tarapp.matter.produce.sequestering import with_copies
 from tarapp.matter.produce.volume_files import volume_files
 from tarapp.matter.produce.volume_run import volume_folder
 from tarapp.output.report import Block, Bullets, Heading, Paragraph, Report, Table

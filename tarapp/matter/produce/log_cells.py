@@ -14,7 +14,7 @@ from tarapp.matter.produce.outgoing import remains_of
 from tarapp.matter.produce.printing import MESSAGES, fields_of
 from tarapp.matter.produce.privilege_list import counsel_test, screen_entries
 from tarapp.matter.produce.protection import Protection, redactions_of
-from tarapp.matter.produce.removal import LOG_ENTRY
+from tarapp.matter.produce.purges import LOG_ENTRY
 from tarapp.search.quotes import messages
 from tarapp.store.purging import parents
 

@@ -16,7 +16,7 @@ from tarapp.matter.matter import Matter
 from tarapp.matter.produce.bates import CLAWED_BACK, volumes
 from tarapp.matter.produce.log_cells import Describer
 from tarapp.matter.produce.protection import REDACTION, Protection
-from tarapp.matter.produce.removal import LOG_ENTRY
+from tarapp.matter.produce.purges import LOG_ENTRY
 from tarapp.output.report import Paragraph, Report, Table, writing
 from tarapp.output.tables import write_csv, write_xlsx
 

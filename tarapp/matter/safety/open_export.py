@@ -19,7 +19,8 @@ from tarapp.domain.resources import RESOURCES
 from tarapp.loadfile.writing import DAT_ENCODING, dat_line
 from tarapp.matter.coding import NOTE
 from tarapp.matter.matter import Matter
-from tarapp.matter.produce.removal import LOG_ENTRY, sequestered
+from tarapp.matter.produce.purges import LOG_ENTRY
+from tarapp.matter.produce.sequestering import sequestered
 from tarapp.matter.safety.copies import enclosing_sequestered, note_copy
 from tarapp.matter.team.conflicts import in_conflict
 from tarapp.store.packets import items_of

@@ -15,7 +15,7 @@ from tarapp.domain.events import Event, Payload
 from tarapp.matter.coding import CALL, NOTE, PRIVILEGED, SCOPE, TAG, Coding
 from tarapp.matter.ledger import Ledger
 from tarapp.matter.matter import Matter
-from tarapp.matter.produce.removal import finish_purges
+from tarapp.matter.produce.purges import finish_purges
 from tarapp.matter.safety.parcels import open_parcel
 from tarapp.matter.team.withdrawn import erase_from_leads_matter
 from tarapp.store.connection import Store

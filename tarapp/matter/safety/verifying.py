@@ -6,7 +6,7 @@ from tarapp.domain.documents import control_number
 from tarapp.domain.events import chain_faults
 from tarapp.domain.jobs import Job, Progress
 from tarapp.matter.matter import Matter
-from tarapp.matter.produce.removal import PURGED
+from tarapp.matter.produce.purges import PURGED
 from tarapp.store.contents import check_originals
 from tarapp.store.documents import file_faults, originals_of
 from tarapp.store.events import load_events

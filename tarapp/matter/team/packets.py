@@ -13,7 +13,7 @@ from tarapp.matter.coding import ASSIGNED, CALL, CULLED, HELD_OUT, NOTE, PRIVILE
 from tarapp.matter.marking import ISSUE_TAG
 from tarapp.matter.matter import CREATED, TIME_ZONE, Matter
 from tarapp.matter.produce.protection import LEGEND, REDACTION, RELEASE
-from tarapp.matter.produce.removal import finish_purges
+from tarapp.matter.produce.purges import finish_purges
 from tarapp.matter.review.learning import REQUEST, STEER, collection_of
 from tarapp.matter.safety.backups import Backups
 from tarapp.matter.safety.copies import enclosing_sequestered, note_copy

@@ -7,7 +7,7 @@ import numpy as np
 from tarapp.domain.events import Event, Payload
 from tarapp.matter.coding import NOTE
 from tarapp.matter.matter import Matter
-from tarapp.matter.produce.removal import PURGED, finish_purges
+from tarapp.matter.produce.purges import PURGED, finish_purges
 from tarapp.matter.safety.backups import Backups
 from tarapp.matter.safety.copies import holders_of
 from tarapp.store import packets, purging

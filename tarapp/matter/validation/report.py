@@ -18,13 +18,13 @@ from tarapp.matter.validation.certificate import Mixer, issue
 from tarapp.matter.validation.claims import conclusion, qualifications
 from tarapp.matter.validation.cutoffs import measurements_of
 from tarapp.matter.validation.finds import finds_of
-from tarapp.matter.validation.planning import spending_of
 from tarapp.matter.validation.population import count, population_of
 from tarapp.matter.validation.proof import GOAL, Proof, proof_of
 from tarapp.matter.validation.results import result_of, results_of
 from tarapp.matter.validation.samples import sample_named
 from tarapp.matter.validation.sampling import close_samples
 from tarapp.matter.validation.sealing import figures_of, seal_ledger, write_audit
+from tarapp.matter.validation.spending import spending_of
 from tarapp.output.report import (
     SUFFIXES,
     Block,

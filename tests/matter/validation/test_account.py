@@ -2,7 +2,7 @@ import pytest
 
 from tarapp.domain.jobs import finish
 from tarapp.matter.collect.importing import import_sources
-from tarapp.matter.produce.removal import imports, plan_import_purge, plan_purge, purge
+from tarapp.matter.produce.purges import imports, plan_import_purge, plan_purge, purge
 from tarapp.matter.validation.account import collected
 from tarapp.matter.validation.population import population_of
 

@@ -8,7 +8,7 @@ from tarapp.matter import marking
 from tarapp.matter.coding import CULLED
 from tarapp.matter.review.learning import Learner
 from tarapp.matter.review.queues import Queue
-from tarapp.matter.validation import cutoffs, planning, subjects
+from tarapp.matter.validation import cutoffs, planning, spending, subjects
 from tarapp.matter.validation.calibrating import diagrams_of
 from tarapp.matter.validation.finds import assess_finds, finds_of
 from tarapp.matter.validation.ranked import prompt
@@ -172,6 +172,6 @@ def test_costs_use_the_users_prices_and_the_knee_only_prompts(case):
     assert "knee" not in prompt(review.matter)
     review.read(1)
     assert "Time to validate, by the knee and budget" in prompt(review.matter) and not review.proof.certified
-    planning.set_prices(review.matter, Prices(2, 10, 0))
-    spending = planning.spending_of(review.matter)
-    assert (spending.total, spending.never_read) == ((2000, 22_000), 2000)
+    spending.set_prices(review.matter, Prices(2, 10, 0))
+    spent = spending.spending_of(review.matter)
+    assert (spent.total, spent.never_read) == ((2000, 22_000), 2000)

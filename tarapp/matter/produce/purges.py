@@ -1,21 +1,21 @@
-"""Taking documents out: sequestering hides them, and purging erases them."""
+"""Purging erases documents from the matter and its backups, and leaves a tombstone."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tarapp.domain.arrays import Numbers
 from tarapp.domain.counting import plural
 from tarapp.domain.documents import control_number
 from tarapp.domain.errors import TarappError
 from tarapp.domain.events import Event, Payload
 from tarapp.domain.items import Source
 from tarapp.domain.jobs import Job, Progress
-from tarapp.matter.coding import NOTE, SEQUESTERED
-from tarapp.matter.families import attachment_field, with_descendants
+from tarapp.matter.coding import NOTE
+from tarapp.matter.families import attachment_field
 from tarapp.matter.matter import Matter
 from tarapp.matter.produce.bates import GONE_OUT, volumes
+from tarapp.matter.produce.sequestering import with_attachments, with_copies
 from tarapp.matter.safety.backups import Backups
 from tarapp.matter.safety.copies import copies_holding, holders_of
 from tarapp.matter.search.duplicates import quoting
@@ -28,42 +28,6 @@ from tarapp.store.sources import load_sources
 PURGED = "purged"  # the tombstone: {"documents", "holders", "source", "added", "reason", "erased": events' hashes}
 LOG_ENTRY = "log-entry"
 _FINISHED = "finished-purges"
-
-
-def with_copies(matter: Matter, numbers: Iterable[int]) -> list[int]:
-    """These, their attachments, and the same files wherever else they are attached."""
-    found = list(numbers)
-    return _with_attachments(matter, [*found, *purging.with_same_original(matter.store, found)])
-
-
-def _with_attachments(matter: Matter, numbers: Iterable[int]) -> list[int]:
-    """Not those that were purged before, which keep the tombstone that they have."""
-    found = with_descendants(numbers, purging.parents(matter.store))
-    return [number for number in found if matter.catalogue.present[number]]
-
-
-def sequester(matter: Matter, numbers: Iterable[int], reason: str = "") -> list[int]:
-    """Hide documents, with their attachments and copies, from every list, search, queue, model and volume."""
-    matter.require_whole("Sequestering")
-    hidden = with_copies(matter, numbers)
-    if not hidden:
-        raise TarappError("No document was chosen.")
-    matter.mark(SEQUESTERED, hidden, True, reason=reason.strip())
-    return hidden
-
-
-def sequestered(matter: Matter) -> Numbers:
-    coding = matter.coding
-    return np.flatnonzero(coding.catalogue.present & ~coding.visible)
-
-
-def restore(matter: Matter, numbers: Iterable[int]) -> list[int]:
-    matter.require_whole("Restoring")
-    back = [number for number in with_copies(matter, numbers) if not matter.coding.visible[number]]
-    if not back:
-        raise TarappError("None of these documents is sequestered.")
-    matter.mark(SEQUESTERED, back, None)
-    return back
 
 
 @dataclass(frozen=True)
@@ -120,7 +84,7 @@ def plan_import_purge(matter: Matter, source_id: int) -> Purge:
     if source is None:
         raise TarappError(f"This matter has no import number {source_id}.")
     numbers, shared = purging.only_in_source(matter.store, source_id)
-    return replace(_plan(matter, _with_attachments(matter, numbers)), source=source, shared=shared)
+    return replace(_plan(matter, with_attachments(matter, numbers)), source=source, shared=shared)
 
 
 def _plan(matter: Matter, numbers: list[int]) -> Purge:
