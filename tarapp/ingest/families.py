@@ -99,7 +99,7 @@ def _parts(listing: Listing, spool: bytes) -> tuple[Part, ...]:
 
 def archive_summary(listing: Listing) -> Extraction:
     """An archive or a mail store as a document, which it is only if something in it could not be read."""
-    detail = f"{listing.detail} {len(listing.members):,} of {listing.declared:,} items were taken out.".strip()
+    detail = f"{listing.detail} Items taken out: {len(listing.members):,} of {listing.declared:,}.".strip()
     return Extraction(Kind.ARCHIVE, problem=listing.problem, detail=detail if listing.declared else listing.detail)
 
 

@@ -9,6 +9,7 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
+from tarapp.domain.counting import plural
 from tarapp.domain.errors import TarappError
 from tarapp.domain.signatures import COMPOUND, ZIP
 from tarapp.loadfile.records import DIALECTS, Row, delimited, file_encoding, json_lines, sheet, suffix_of
@@ -54,9 +55,9 @@ class Table:
             if line <= self.header_line or not (fault or any(cells)):
                 continue
             if any(cells[width:]):
-                fault = f"It has {len(cells)} values, but there are {width} columns. A separator may need quotes."
+                fault = f"It has {len(cells)} values for {plural(width, 'column')}. A separator may need quotes."
             elif len(cells) < width and suffix_of(self.path) == ".dat":  # programs write these, and never trim
-                fault = f"It has {len(cells)} values, but there are {width} columns."
+                fault = f"It has {plural(len(cells), 'value')} for {width} columns."
             if fault and not keep_faulty:
                 raise TarappError(f"{self.path.name}, line {line}: {fault}")
             whole = (whole or "\n".join(cells)) if fault else ""

@@ -19,8 +19,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from tarapp.gui.collect.culling import CullDialog
 from tarapp.gui.widgets import button, holder, row
 from tarapp.gui.workspace import STEPS
+from tarapp.matter.collect.collecting import account
 
 NOT_TRIED = ("Quit", "Close the matter", "Try the demo", "Presentation", "Switch between", "Saved searches", "Choose a")
 COMPOUND = (QComboBox, QAbstractSpinBox, QLineEdit)
@@ -89,6 +91,14 @@ def test_every_control_has_a_name(user, busy_matter):
                 dialog.reject()
     assert len(seen) > 25 and not any("fault of its own" in title for title in seen)
     assert not faults, "\n".join(sorted(faults))
+
+
+def test_a_calendars_controls_have_names(user, busy_matter):
+    (dialog := CullDialog(user.window.session, account(user.window.session.matter))).open()
+    (calendar := dialog.first.calendarWidget()).window().show()
+    assert calendar.isVisible() and not unnamed(calendar)
+    calendar.window().hide()
+    dialog.reject()
 
 
 def test_every_entry_has_a_shortcut_of_its_own(user, busy_matter):

@@ -114,7 +114,7 @@ def test_an_open_matter_is_played_once_its_answers_are_known(user, matter, add_m
     user.open(matter)
     user.choose("Play this matter")
     user.confirm()
-    assert any("14 are not coded" in line.text() for line in user.dialog().findChildren(QLabel))
+    assert any("no call for 14." in line.text() for line in user.dialog().findChildren(QLabel))
     user.confirm()
     matter.mark(CALL, range(1, 6), "responsive")
     matter.mark(CALL, range(6, 15), "not-responsive")

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QAbstractButton, QPushButton
 
 from tarapp.domain.errors import TarappError
 from tarapp.domain.jobs import finish
@@ -70,6 +70,7 @@ def test_pages_turn_zoom_rotate_and_keep_their_highlights(user, matter, show):
 def test_a_spreadsheet_is_a_grid_and_find_reaches_hidden_places(user, show):
     viewer = show("ledger.xlsx", (MADE / "ledger.xlsx").read_bytes())
     assert [viewer.grid.tabs.tabText(at) for at in range(2)] == ["One", "Two (hidden)"]
+    assert viewer.grid.grid.findChild(QAbstractButton).accessibleName()
     assert "hidden sheets" in viewer.heading.warning.text()
     look_for(user, viewer, "zsheet")
     assert (viewer.pane, viewer.grid.tabs.currentIndex(), viewer.grid.cell.text()) == (viewer.grid, 1, "A1: zsheet")

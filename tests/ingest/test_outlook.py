@@ -227,7 +227,7 @@ def test_a_store_past_4_gb_with_deep_indexes_and_a_long_attachment(tmp_path):
 def test_a_folder_that_declares_more_than_it_holds_is_reported(tmp_path):
     listing = list_store(write_store(tmp_path / "a.pst", declared=7))
     assert (listing.problem, listing.declared, len(listing.members)) == (Problem.INCOMPLETE, 7, 2)
-    assert "5 are missing from Inbox" in listing.detail
+    assert "Inbox/ lacks 5 messages" in listing.detail
 
 
 def test_a_store_cut_short_is_reported(tmp_path):

@@ -163,7 +163,7 @@ def test_hours_and_money():
 def test_any_fully_coded_matter_can_be_played(matter, add_mail, cli, tmp_path):
     add_mail(matter, [f"kettle fault {at}" if at < 5 else f"lunch plan {at}" for at in range(20)])
     matter.mark(CALL, range(1, 6), "responsive")
-    with pytest.raises(TarappError, match="15 are not coded"):
+    with pytest.raises(TarappError, match="no call for 15"):
         answers_of(matter)
     matter.mark(CALL, range(6, 21), "not-responsive")
     matter.mark(SEQUESTERED, [1], True)

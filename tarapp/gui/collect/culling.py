@@ -5,7 +5,7 @@ from datetime import date
 from functools import partial
 
 from PySide6.QtCore import QDate
-from PySide6.QtWidgets import QCheckBox, QDateEdit, QTabWidget
+from PySide6.QtWidgets import QCheckBox, QDateEdit, QTabWidget, QWidget
 
 from tarapp.domain.arrays import Mask
 from tarapp.domain.counting import plural
@@ -20,6 +20,12 @@ _ADVICE = (
     "Culled documents leave the review, but stay in the matter, are counted, and can be brought back. "
     "Families stay whole, and one with a responsive document stays in."
 )
+_CALENDAR_PARTS = {
+    "qt_calendar_prevmonth": "Previous month",
+    "qt_calendar_nextmonth": "Next month",
+    "qt_calendar_yearedit": "Year",
+    "qt_calendar_calendarview": "Days",
+}
 
 
 class CullDialog(Dialog):
@@ -51,6 +57,8 @@ class CullDialog(Dialog):
         day.setDisplayFormat("yyyy-MM-dd")
         day.setCalendarPopup(True)
         day.calendarWidget().setMinimumSize(320, 250)
+        for part in day.calendarWidget().findChildren(QWidget):
+            part.setAccessibleName(_CALENDAR_PARTS.get(part.objectName(), ""))
         day.setAccessibleName(box.text())
         day.setMinimumWidth(140)
         day.dateChanged.connect(lambda: box.setChecked(True))

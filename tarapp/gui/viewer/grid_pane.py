@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
-from PySide6.QtWidgets import QTabBar, QTableView, QWidget
+from PySide6.QtWidgets import QAbstractButton, QTabBar, QTableView, QWidget
 
 from tarapp.domain.sheets import Sheet
 from tarapp.gui.long_table import ROOT, Index
@@ -73,6 +73,8 @@ class GridPane(QWidget):
         self.grid.setAccessibleName("Cells")
         self.grid.setWordWrap(False)
         self.grid.setCornerButtonEnabled(False)
+        for corner in self.grid.findChildren(QAbstractButton):
+            corner.setAccessibleName("Corner of the sheet")
         self.grid.setTabKeyNavigation(False)
         self.grid.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.grid.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)

@@ -3,6 +3,7 @@
 from collections import Counter
 from contextlib import suppress
 
+from tarapp.domain.counting import plural
 from tarapp.domain.items import Problem
 from tarapp.ingest import limits
 from tarapp.ingest.entries import Listing, Span, StoredMessage, Unread
@@ -42,7 +43,9 @@ def list_store(span: Span) -> Listing:
     members = sorted((paths.get(parent, "Recovered/"), number) for number, parent in messages)
     listing = Listing([(f"{path}{number >> 5}.eml", StoredMessage(span, number)) for path, number in members])
     listing.declared = len(messages) + sum(short.values())
-    faults = [f"{count:,} are missing from {path or 'the top folder'}" for path, count in list(short.items())[:10]]
+    faults = [
+        f"{path or 'the top folder'} lacks {plural(count, 'message')}" for path, count in list(short.items())[:10]
+    ]
     faults += ["its index is damaged"] if store.damaged_pages else []
     faults += [f"it has {span.size:,} of its {store.declared_size:,} bytes"] if store.declared_size > span.size else []
     if faults:

@@ -54,8 +54,8 @@ def answers_of(
         responsive = coding.catalogue.mask(read_answers(matter, qrels, topic or topics[0]))
     elif unread := np.count_nonzero(coding.unread & coding.catalogue.has_text):
         raise TarappError(
-            f"A demo needs the answer for every document, and {unread:,} are not coded. Code them, or give a file "
-            "that lists the responsive ones."
+            f"A demo needs the answer for every document, and has no call for {unread:,}. Finish the review, or give a "
+            "file that lists the responsive ones."
         )
     else:
         responsive = coding.responsive

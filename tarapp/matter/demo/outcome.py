@@ -77,7 +77,8 @@ def certificate_words(standing: Standing) -> str:
     if tally.exhausted or not tally.draws:
         return f"With only {plural(tally.pile)} unread, recall cannot be below {spelled(goal.target)}."
     return (
-        f"We drew {tally.draws:,} unread documents at random. Had we missed more than {spelled(1 - goal.target)}, we "
+        f"We drew {plural(tally.draws, 'unread document')} at random. "
+        f"Had we missed more than {spelled(1 - goal.target)}, we "
         f"would expect those draws to turn up {tally.credit(tally.breaking_point):.1f} responsive documents or more. "
         f"They turned up {tally.hits:,}. However often we checked, the chance of ever passing while short of "
         f"{spelled(goal.target)} is at most {spelled(1 - goal.confidence)}."

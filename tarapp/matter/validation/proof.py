@@ -65,6 +65,7 @@ class Proof:
     tally: Tally
     covered: int
     outside: int
+    found_aside: int  # found, then culled or sequestered, so Review no longer counts them
     drawn: int  # counted or not
     pending: bool  # a batch is open, or an earlier draw must be read again
     awaited_hash: str  # of a pile that waits for its seed
@@ -165,6 +166,7 @@ def proof_of(matter: Matter) -> Proof:
             tally=(tally := log.tally(population, draws, goal.target, goal.alpha)),
             covered=count(population.covered),
             outside=count(population.outside),
+            found_aside=count(population.found & ~coding.active),
             drawn=len(draws.numbers),
             pending=not draws.settled.all(),
             awaited_hash=next((batch.pile.payload["hash"] for batch in batches if not batch.seed), ""),

@@ -52,18 +52,20 @@ def export_protocol(
     set_goal(matter, target, confidence, mixing=method == "certificate")
     yield Progress("Writing the protocol")
     population = population_of(matter)
-    culls = [(one.reason, one.outside + one.inside) for one in exclusions(matter, population)]
+    excluded = exclusions(matter, population)
+    culls = [(one.reason, one.outside + one.inside) for one in excluded]
     if len(culls) > _MOST_EXCLUSIONS:  # it must stay one page
         rest = culls[_MOST_EXCLUSIONS - 1 :]
         culls[_MOST_EXCLUSIONS - 1 :] = [(f"{len(rest)} more, itemised in the report", sum(size for _, size in rest))]
     listed = [f"{reason[:_LONGEST]}{'…' * (len(reason) > _LONGEST)} ({size:,})" for reason, size in culls]
+    later = sum(one.inside for one in excluded)
     covered, outside = count(population.covered), count(population.outside)
     blocks = (
         Facts(
             [
                 ("Target", str(goal_of(matter))),
                 ("Documents covered", f"{covered:,}, after removing duplicates and system files"),
-                ("Set aside before review", plural(outside)),
+                ("Set aside before review", plural(outside) + f"; {later:,} later, and still covered" * bool(later)),
                 ("Culling", "\n".join(listed) or "None"),
                 ("Status", "Review has begun" if matter.ledger.of_kind(CALL) else "No document has been coded"),
             ]

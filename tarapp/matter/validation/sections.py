@@ -68,6 +68,8 @@ def proof_facts(proof: Proof) -> list[tuple[str, object]]:
         ("Draws that were responsive or undecided", tally.hits),
         ("Responsive documents missed, at most", tally.most_missed + tally.undecided),
     ]
+    if proof.found_aside:
+        facts.insert(2, ("Of those, since culled or sequestered", proof.found_aside))
     if tally.undecided:
         facts.append(("Undecided draws, counted as missed", tally.undecided))
     if proof.outside:
@@ -154,7 +156,7 @@ def sample_facts(matter: Matter, result: Result, private: bool) -> list[tuple[st
     if sample.purpose.of_everything:
         facts.append(("Kept out of training", design["held_out"]))
     if design["until"]:
-        facts.append(("Drawn until", f"{design['until']:,} were responsive"))
+        facts.append(("Drawn until", f"{plural(design['until'], 'responsive document')} turned up"))
     if sample.abandoned:
         facts.append(("Why it was abandoned", sample.end["reason"]))
     frozen = f"{when(matter, sample.event)}, at {spelled(1 - sample.alpha)} confidence"

@@ -73,7 +73,7 @@ class Spending:
         if not self.recent:
             return "Known once review has begun"
         if (reads := self.reads_for_each_find) is None:
-            return f"More than {self.recent * self.prices.read:,.2f}: none of the last {self.recent:,} was responsive"
+            return f"More than {self.recent * self.prices.read:,.2f}: nothing responsive in the last {self.recent:,}"
         verdict = "still pays" if self.prices.reading_pays(1 / reads) else "costs more than missing it"
         return f"Costs {reads * self.prices.read:,.2f}, at {reads:,.1f} documents read for each. Reading {verdict}."
 

@@ -1,5 +1,6 @@
 """What can be measured: this model, a search, a tag, or another product's scores."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,6 +24,7 @@ _FOLDS = 5
 _WORKED_ON = (Is(Field.IS, "read"), Is(Field.IS, "produced"))
 _IDS = ("id", "control number", "source id", "document id", "doc id")
 _SCORE_COLUMNS = ("score", "rank score", "relevance", "probability")
+_THOUSANDS_OR_DECIMALS = re.compile(r"[-−+]?[1-9]\d{0,2},\d{3}%?")
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,12 +115,15 @@ def import_scores(matter: Matter, path: Path) -> Subject:
     rows = [(row.line, row.cells[id_at].strip(), row.cells[score_at].strip()) for row in table.rows()]
     numbers = match_ids(matter, [name for _, name, cell in rows if cell])
     scores = np.full(matter.catalogue.size, np.nan, np.float32)
+    decimal_commas = any("," in cell and not _THOUSANDS_OR_DECIMALS.fullmatch(cell) for _, _, cell in rows)
     for line, name, cell in (row for row in rows if row[2]):
         score, fault = _number(cell), ""
         if name not in numbers:
             fault = f"No document of this matter has the id {name!r}."
         elif not abs(score) < 1e30:
             fault = f"{cell[:40]!r} is not a number."
+        elif not decimal_commas and "," in cell:
+            fault = f"{cell!r} could mean {cell.replace(',', '')} or {cell.replace(',', '.')}. Take out the comma."
         elif not np.isnan(earlier := scores[numbers[name]]) and earlier != np.float32(score):
             fault = f"{control_number(numbers[name])} already has another score."
         if fault:
