@@ -16,7 +16,7 @@ from tarapp.domain.errors import TarappError
 from tarapp.domain.items import Header, Kind, Problem
 from tarapp.store.caches import load_cache, save_cache
 from tarapp.store.connection import Store
-from tarapp.store.contents import as_json
+from tarapp.store.contents import as_json, numbers_in
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _DOCUMENTS = """
@@ -28,9 +28,9 @@ SELECT json_group_array(json_array(
 ) ORDER BY wanted.key) FROM json_each(?) wanted JOIN documents d ON number = wanted.value
 """
 _SORTS = {
-    "title": "iif(subject = '', file_name, subject)",
-    "sender": "sender",
-    "custodian": "(SELECT custodian FROM items WHERE document = number ORDER BY id)",
+    "title": "SELECT number, iif(subject = '', file_name, subject) AS text FROM documents",
+    "sender": "SELECT number, sender AS text FROM documents",
+    "custodian": "SELECT document AS number, custodian AS text, min(id) FROM items WHERE document > 0 GROUP BY 1",
 }
 
 
@@ -98,8 +98,8 @@ def _read_catalogue(store: Store) -> Catalogue:
 
 def sorted_by(store: Store, column: str) -> Numbers:
     """Every document, in the order of its title, sender or custodian."""
-    sql = f"SELECT json_group_array(number ORDER BY {_SORTS[column]} COLLATE NOCASE, number) FROM documents"
-    return np.array(store.json(sql), np.int64)
+    sql = f"SELECT group_concat(number ORDER BY text COLLATE NOCASE, number) FROM ({_SORTS[column]})"
+    return numbers_in(store.rows(sql)[0][0])
 
 
 def with_source_ids(store: Store, ids: Sequence[str]) -> list[tuple[str, int]]:

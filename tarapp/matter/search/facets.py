@@ -65,9 +65,11 @@ def _domains(store: Store, visible: Mask) -> Job[Arrays]:
     }
 
 
-DOMAINS = Derived(
-    "domains", _domains, lambda saved: Labels(as_text(saved["names"]).split(), saved["documents"], saved["labels"])
-)
+def _labels(saved: Arrays) -> Labels:
+    return Labels(as_text(saved["names"]).split(), saved["documents"], saved["labels"])
+
+
+DOMAINS = Derived("domains", _domains, _labels, large=np.inf)  # its steps are short, and a process is slow to start
 
 
 class _Custodians:
