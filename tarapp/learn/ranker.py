@@ -73,7 +73,8 @@ class Ranker:
         costs[hints.shape[0] : found] *= novelty(themes[hints.shape[0] : found])
         of_terms, of_themes = emphasis(collection.vocabulary.shares, rows, found, len(no))
         rows.data = rows.data * of_terms.astype(np.float64).take(rows.indices)  # or scikit-learn converts, more slowly
-        weights, intercept = _fit(hstack([rows, csr_matrix(themes * of_themes)], "csr"), found, costs)
+        rows = hstack([rows, csr_matrix(themes * of_themes)], "csr")  # the old rows go before liblinear copies these
+        weights, intercept = _fit(rows, found, costs)
         term_weights, theme_weights = weights[: len(of_terms)] * of_terms, weights[len(of_terms) :] * of_themes
         rule = Rule(term_weights, theme_weights, flags_of(term_weights, collection.vocabulary.rarity))
 

@@ -9,13 +9,14 @@ from tarapp.domain.arrays import Numbers
 from tarapp.domain.calls import Call, How
 from tarapp.domain.errors import TarappError
 from tarapp.domain.events import Event
-from tarapp.matter.coding import ASSIGNED, CALL, HOT, NOTE, PRIVILEGED, TAG, is_mark
+from tarapp.matter.coding import ASSIGNED, CALL, HELD_OUT, HOT, NOTE, PRIVILEGED, TAG, is_mark
 from tarapp.matter.matter import Matter
 
 ISSUE_TAG = "issue-tag"  # {"name"}: a tag that exists before any document has it
 ASIDES = (PRIVILEGED, TAG, NOTE)  # marks that do not move on to the next document
 _TAG_LENGTH = 60
 _WORDING = {
+    HELD_OUT: "Kept out of training",
     "redaction": "Redacted",
     "release": "Produce with redactions",
     "produced": "Produced in {name}",

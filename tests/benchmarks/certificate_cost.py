@@ -13,7 +13,7 @@ from pathlib import Path
 from statistics import fmean, geometric_mean
 
 import numpy as np
-from certificate_tasks import folder_tasks, labelled_tasks, read_elsewhere
+from review_tasks import folder_tasks, labelled_tasks, read_elsewhere
 
 from tarapp.domain.jobs import finish
 from tarapp.matter.review.simulation import Plan, simulate

@@ -11,7 +11,7 @@ from math import sqrt
 from pathlib import Path
 
 import numpy as np
-from certificate_tasks import labelled_tasks, read_elsewhere
+from review_tasks import labelled_tasks, read_elsewhere
 
 from tarapp.domain.calls import Call
 from tarapp.domain.jobs import finish

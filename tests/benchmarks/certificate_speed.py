@@ -10,7 +10,7 @@ from pathlib import Path
 from time import process_time
 
 import numpy as np
-from certificate_tasks import read_elsewhere
+from review_tasks import read_elsewhere
 
 from tarapp.domain.calls import Call
 from tarapp.domain.jobs import finish

@@ -99,6 +99,27 @@ def test_documents_join_the_review_during_an_import_unless_some_were_purged(matt
     assert matter.coding.visible.sum() == 8
 
 
+def test_no_batch_is_saved_after_one_that_failed(matter, write_mail, monkeypatch):
+    save, tried = intake.save_arrivals, []
+
+    def third_fails(*arguments):
+        tried.append(arguments)
+        if len(tried) == 3:
+            raise TarappError("The disk is full.")
+        return save(*arguments)
+
+    monkeypatch.setattr(intake, "_BATCH_ENTRIES", 2)
+    monkeypatch.setattr(intake, "_BATCH_SECONDS", 600)
+    monkeypatch.setattr(intake, "save_arrivals", third_fails)
+    notes = [f"Note {at}" for at in range(12)]
+    folder = write_mail(notes)
+    with pytest.raises(TarappError, match="full"):
+        finish(import_sources(matter, [folder]))
+    assert len(documents(matter)) == 4
+    finish(import_sources(matter, [folder]))
+    assert [matter.text(document.number).strip() for document in documents(matter)] == notes
+
+
 def test_only_a_call_makes_long_jobs_give_way(matter, add_mail):
     add_mail(matter, ["A note"])
     assert not matter.store.someone_is_coding

@@ -9,6 +9,7 @@ from tarapp.matter.matter import Matter
 from tarapp.matter.review import progress
 from tarapp.matter.review.cycle import Review
 from tarapp.matter.review.learning import Learner, set_request
+from tarapp.matter.review.listing import listed
 from tarapp.matter.review.queues import Queue, Skipped, WithoutText, best
 
 MAIL = ["lunch on friday", "parking passes", "turbine blade cracked", "printer jammed", "the cracked blade report"]
@@ -18,6 +19,14 @@ MAIL = ["lunch on friday", "parking passes", "turbine blade cracked", "printer j
 def review(matter, add_mail):
     add_mail(matter, MAIL)
     return matter.part(Review)
+
+
+@pytest.mark.parametrize(("column", "order"), [("title", [3, 1, 2]), ("sender", [2, 3, 1]), ("custodian", [3, 1, 2])])
+def test_a_list_sorts_text_whatever_its_case(matter, add_mail, column, order):
+    first = {"body": "One", "subject": "beta", "from": "Zed@example.com"}
+    add_mail(matter, [first, {"body": "Two", "subject": "Gamma", "from": "al@example.com"}], "Cy")
+    add_mail(matter, [first, {"body": "Three", "subject": "Alpha", "from": "Bo@example.com"}], "bea")
+    assert listed(matter, matter.coding.visible, column).tolist() == order
 
 
 @given(st.lists(st.tuples(st.booleans(), st.integers(0, 3))), st.integers(1, 12))

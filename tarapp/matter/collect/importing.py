@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import asdict, replace
 from functools import partial
@@ -152,8 +153,12 @@ def _intake(matter: Matter, passwords: Sequence[str], custodian: str | None = No
         raise TarappError("An import is already running. Wait until it ends, or cancel it.")
     try:
         matter.remember(_PASSWORDS, list(dict.fromkeys([*known_passwords(matter), *filter(None, passwords)])))
-        with Workers(seconds=limits.SECONDS, memory=limits.MEMORY) as workers, in_bulk(matter.store):
-            intake = Intake(matter, workers, known_passwords(matter), custodian)
+        with (
+            Workers(seconds=limits.SECONDS, memory=limits.MEMORY) as workers,
+            in_bulk(matter.store),
+            ThreadPoolExecutor(1, "saver") as saver,
+        ):
+            intake = Intake(matter, workers, saver, known_passwords(matter), custodian)
             # A matter rebuilt from a backup takes in what was purged, and erases it again only at the end.
             intake.offers_early = not matter.ledger.of_kind(PURGED)
             try:

@@ -4,7 +4,7 @@ import secrets
 import time
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, wait
+from concurrent.futures import Executor, Future, wait
 from contextlib import suppress
 from typing import TypeVar
 
@@ -34,7 +34,9 @@ _TRIES = 20  # attachments of one family that may each crash a worker
 
 
 class Intake:
-    def __init__(self, matter: Matter, workers: Workers, passwords: tuple[str, ...], custodian: str | None):
+    def __init__(
+        self, matter: Matter, workers: Workers, saver: Executor, passwords: tuple[str, ...], custodian: str | None
+    ):
         self.counts: Counter[str] = Counter()
         self.done = self.total = 0
         self.source: int | None = None
@@ -43,6 +45,8 @@ class Intake:
         self.doing = "Importing"
         self.offers_early = True  # documents join the review before the import ends
         self._matter, self._workers, self._passwords = matter, workers, passwords
+        self._saver = saver
+        self._saving: Future[Counter[str]] | None = None
         self._batch: list[Arrival] = []
         self._batch_bytes, self._size_at_start = 0, matter.catalogue.size
         self._saved, self._next_news = time.monotonic(), 0.0
@@ -167,17 +171,32 @@ class Intake:
         shrink = _WHILE_CODING if self._matter.store.someone_is_coding else 1
         full = len(self._batch) * shrink >= _BATCH_ENTRIES or self._batch_bytes * shrink >= _BATCH_BYTES
         if full or time.monotonic() > self._saved + _BATCH_SECONDS:
-            self.flush()
-
-    def flush(self) -> None:
-        batch, self._batch, self._batch_bytes = self._batch, [], 0
-        self._saved = time.monotonic()
-        if batch:
-            self.counts += save_arrivals(self._matter.store, self.source, self.custodian, batch, features.VERSION)
+            self._start_saving()
             if time.monotonic() > self._next_news:
+                self._finish_saving()
                 self._matter.announce(SOURCES)
                 self._next_news = time.monotonic() + max(3, self.done / 20_000)  # counting takes longer as it grows
                 self._offer_for_review()
+
+    def flush(self) -> None:
+        """When this returns, all that has arrived is in the matter and in the counts."""
+        self._start_saving()
+        self._finish_saving()
+
+    def _start_saving(self) -> None:
+        """One batch is saved while the next is gathered. None follows one that failed."""
+        self._finish_saving()
+        batch, self._batch, self._batch_bytes = self._batch, [], 0
+        self._saved = time.monotonic()
+        if batch:
+            self._saving = self._saver.submit(
+                save_arrivals, self._matter.store, self.source, self.custodian, batch, features.VERSION
+            )
+
+    def _finish_saving(self) -> None:
+        if self._saving:
+            self.counts += self._saving.result()
+            self._saving = None
 
     def _offer_for_review(self) -> None:
         """Only each time that the matter has grown fourfold, since the model is then built afresh."""

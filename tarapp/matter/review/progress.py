@@ -22,20 +22,20 @@ class Tally:
     responsive: int
     not_responsive: int
     unread: int
-    other: int  # undecided, or in conflict
+    undecided: int
+    in_conflict: int
 
     def __str__(self) -> str:
         counts = f"{self.responsive:,} responsive  ·  {self.not_responsive:,} not  ·  {self.unread:,} unread"
-        return f"{counts}  ·  {self.other:,} undecided" if self.other else counts
+        rare = {"undecided": self.undecided, "in conflict": self.in_conflict}
+        return counts + "".join(f"  ·  {count:,} {name}" for name, count in rare.items() if count)
 
 
 def tally(matter: Matter) -> Tally:
     coding = matter.coding
-    counts = [
-        int(np.count_nonzero(mask & coding.active))
-        for mask in (coding.responsive, coding.not_responsive, coding.unread)
-    ]
-    return Tally(counts[0], counts[1], counts[2], int(np.count_nonzero(coding.active)) - sum(counts))
+    undecided, conflicts = coding.calls.where(Call.UNDECIDED), coding.calls.conflicts
+    masks = coding.responsive, coding.not_responsive, coding.unread, undecided, conflicts
+    return Tally(*(int(np.count_nonzero(mask & coding.active)) for mask in masks))
 
 
 class _Readings:
@@ -83,7 +83,7 @@ def score_chart(matter: Matter) -> Chart:
         bars("Unread", Tone.MUTED, coding.unread),
     ]
     above = sum(series[2].y[_SCORE_BANDS // 2 :])
-    reading = f"{above:,} unread score 0.5 or more. A score is not a probability."
+    reading = f"{above:,} unread at 0.5 or more. A score is not a probability."
     if not scored.any():
         waiting = matter.part(Learner).busy and coding.calls.marked.any()
         reading = "Preparing the scores…" if waiting else "Scores appear after a request is worded or a call is made."
@@ -103,7 +103,7 @@ def gain_chart(matter: Matter) -> Chart:
     reading = (
         f"{found[-1]:,} responsive in {read:,} read. At random, about {at_random:,.0f} of those known would be found."
         if read
-        else "The curve starts with your first call."
+        else "The curve starts with your first call on screen."
     )
     series = [
         Series("This review", Shape.LINE, Tone.RESPONSIVE, steps.tolist(), found[steps].tolist()),
@@ -127,7 +127,7 @@ def rate_chart(matter: Matter) -> Chart:
     reading = (
         f"{hits[-1]} of the last {spans[-1]} read were responsive."
         if len(steps)
-        else "The rate starts with your first call."
+        else "The rate starts with your first call on screen."
     )
     series = [Series(f"Of the last {_RECENT}", Shape.LINE, Tone.RESPONSIVE, steps.tolist(), (hits / spans).tolist())]
     return Chart(

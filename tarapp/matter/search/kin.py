@@ -14,6 +14,7 @@ from tarapp.matter.matter import Matter
 from tarapp.matter.review.learning import collection_of
 from tarapp.matter.search.duplicates import NEAR_DUPLICATES, near_duplicates
 from tarapp.matter.search.threads import THREADS, threads
+from tarapp.matter.search.vocabulary import VOCABULARY
 from tarapp.search.difference import Change, changes, shortened_alike
 from tarapp.search.duplicates import likeness, runs
 
@@ -55,6 +56,7 @@ def prepared(matter: Matter) -> bool:
 
 
 def prepare(matter: Matter) -> Job[None]:
+    yield from VOCABULARY.get(matter)  # quick beside the rest, and the first wildcard would otherwise wait for it
     yield from threads(matter)
     yield from near_duplicates(matter)
 

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from tarapp.domain.counting import plural
 from tarapp.domain.errors import TarappError
 from tarapp.domain.jobs import Job
 from tarapp.matter.search.terms import TermReport
@@ -55,7 +56,7 @@ def contest_table(report: TermReport) -> Table | None:
 
 def contest_note(report: TermReport) -> str:
     return (
-        f"Among the {report.coded:,} coded documents, the classifier picks as many as the terms hit, "
+        f"Among the {plural(report.coded, 'coded document')}, the classifier picks as many as the terms hit, "
         f"judging each without having seen its call. {NOT_A_SAMPLE}"
     )
 

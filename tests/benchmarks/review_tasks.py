@@ -1,10 +1,10 @@
-"""Review tasks with known answers, for the certificate's benchmarks."""
+"""Review tasks with known answers."""
 
 import csv
 import gzip
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
 
@@ -37,6 +37,7 @@ class Task:
     matter: Matter
     responsive: set[int]
     start: list[int]
+    listed: dict[str, str] = field(default_factory=dict)  # its row of tasks.tsv, with the peers' results
 
     @property
     def size(self) -> int:
@@ -58,7 +59,7 @@ def labelled_tasks(scratch: Path) -> Iterator[Task]:
             for row in tasks:
                 responsive = read_answers(matter, root / collection / "qrels.tsv", row["topic"])
                 start = resolve_ids(matter, [row["start_responsive"], row["start_not_responsive"]])
-                yield Task(f"{collection} {row['topic']}", matter, responsive, start)
+                yield Task(f"{collection} {row['topic']}", matter, responsive, start, row)
 
 
 def folder_tasks(path: Path) -> Iterator[Task]:
