@@ -173,7 +173,7 @@ class ChartView(QFrame):
         style = {"color": ink.name(), "font-size": f"{theme().size('small')}px"}
         self.plot.getAxis("left").setLabel(html.escape(self.chart.y.label), **style)
         self.plot.getAxis("bottom").setHeight(font.pixelSize() + 8)
-        self.plot.getPlotItem().layout.setContentsMargins(0, font.pixelSize() // 2, font.pixelSize(), 0)
+        self.plot.getPlotItem().layout.setContentsMargins(0, font.pixelSize() // 2, 2 * font.pixelSize(), 0)
 
     def _up(self, values: Sequence[float]) -> Any:
         heights = np.asarray(values, float)

@@ -94,7 +94,7 @@ class LongTable(QTableView):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        if not self._model.rowCount():
+        if not self.model().rowCount():
             with QPainter(self.viewport()) as painter:
                 painter.setPen(theme().colour("secondary"))
                 painter.drawText(self.viewport().rect(), _Align.AlignCenter, self.when_empty)

@@ -49,6 +49,7 @@ class NumberedList(QTableView):
         rows, had, has = self._numbered, len(self.numbers), len(numbers)
         if not np.array_equal(numbers, self.numbers):
             self.clearSelection()
+        self.setAutoScroll(False)  # or Qt follows a removed last row to the foot of the list
         if has > had:
             rows.beginInsertRows(ROOT, had, has - 1)
         elif has < had:
@@ -56,6 +57,7 @@ class NumberedList(QTableView):
         rows.numbers = numbers
         if has != had:
             (rows.endInsertRows if has > had else rows.endRemoveRows)()
+        self.setAutoScroll(True)
         self.viewport().update()
 
     def keyboardSearch(self, _: str) -> None:

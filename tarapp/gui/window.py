@@ -61,7 +61,7 @@ class Window(QMainWindow):
         NewMatter(self, self.show_matter).open()
 
     def choose_matter(self) -> None:
-        kinds = f"Matters and work packets (*{SUFFIX} *.tarpack);;Backups (*.tarback);;All files (*)"
+        kinds = f"Matters, work packets and backups (*{SUFFIX} *.tarpack *.tarback);;All files (*)"
         choose_file(self, "Open a matter", kinds, self.open_matter)
 
     def open_matter(self, path: Path, passphrase: str | None = None, then: Slot = lambda: None) -> None:

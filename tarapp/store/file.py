@@ -23,14 +23,18 @@ _ENCRYPTED = b"TARP"
 _JOURNALS = ("-wal", "-shm", "-journal")
 _KEY_ROUNDS = 256_000  # SQLCipher 4's own, so that its tools open the file with the passphrase
 
+_DAMAGED = (
+    "{name} is damaged. Open a full copy of it, or else its latest backup. "
+    "Backups are in the folder {name}-backups, unless you keep them elsewhere."
+)
 _CAUSES = {
     "disk is full": "The disk that holds {name} is full. Earlier work is safe. Free some space, then try again.",
     "disk I/O error": "{name} could not be read or written: its disk may be full or unplugged. Earlier work is safe.",
     "readonly database": "{name} is read-only. Copy it to a folder that you can write to, and open the copy.",
     "unable to open database": "{name} could not be opened. Its folder may be missing, full or read-only.",
     "database is locked": "{name} is in use by another program. Close that, then try again.",
-    "malformed": "{name} is damaged. Restore it from a backup.",
-    "not a database": "{name} is damaged. Restore it from a backup.",
+    "malformed": _DAMAGED,
+    "not a database": _DAMAGED,
 }
 
 

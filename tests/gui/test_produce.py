@@ -69,6 +69,8 @@ def test_only_the_ticked_hits_are_redacted(user, matter, add_mail):
     page.patterns["phone"].setChecked(True)
     page.find_hits()
     user.settle()
+    filled, page.table.when_empty = page.table.grab().toImage(), ""
+    assert page.table.grab().toImage() == filled  # the prompt is not drawn over the hits
     page.model.setData(page.model.index(0, 0), Qt.CheckState.Unchecked)
     page.apply.click()
     user.settle()

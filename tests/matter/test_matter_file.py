@@ -176,3 +176,10 @@ def test_a_migration_is_backed_up_first_and_taken_whole_or_not_at_all(tmp_path, 
             ) == [(2, 0)]
     with Matter.open(file.backups_folder(path) / "format 1.tarproj", passphrase) as backup:
         assert request_of(backup) == "kept"
+
+
+def test_a_damaged_file_says_where_its_backups_are(matter):
+    matter.close()
+    os.truncate(matter.path, matter.path.stat().st_size // 2)
+    with pytest.raises(TarappError, match=f"is damaged.*latest backup.*{matter.path.name}-backups"):
+        Matter.open(matter.path)

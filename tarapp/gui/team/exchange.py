@@ -99,7 +99,7 @@ def ask_to_open_packet(window: "Window", packet: Path) -> None:
 def choose_to_return(session: Session) -> None:
     def report(returned: merging.Returned) -> None:
         left = f"You have {plural(returned.left)} still to code." if returned.left else "Your assignment is finished."
-        message = f"{returned.path.name} holds all your work so far: {plural(returned.calls, 'call')}. {left}"
+        message = f"{returned.path} holds all your work so far: {plural(returned.calls, 'call')}. {left}"
         inform(session.window, "Give this file to the lead", message)
 
     def write(path: Path) -> None:
