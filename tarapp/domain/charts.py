@@ -3,8 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from math import ceil, floor, log10
 
 from tarapp.domain.arrays import Numbers
+
+LOG_FLOOR = -0.3  # the foot of a log axis, so that a count of one still has a bar
 
 
 class Shape(StrEnum):
@@ -48,6 +51,18 @@ class Axis:
     percent: bool = False  # values are fractions, shown as percentages
     log: bool = False  # for counts of very different sizes
     names: Sequence[str] = ()  # for categories, which stand at 0, 1, 2, ...
+
+    def ticks(self, low: float, high: float, most: float) -> list[float]:
+        """Round values to label, about `most` of them at most. An axis that runs past 2 gets whole numbers."""
+        if high <= low:
+            return []
+        rough = (high - low) / most
+        step = next(step for size in (1, 2, 2.5, 5, 10) if (step := size * 10.0 ** floor(log10(rough))) >= rough)
+        step = ceil(step) if high > 2 and not self.percent else step
+        return [at * step for at in range(ceil(low / step), floor(high / step + 1e-9) + 1)]
+
+    def shown(self, value: float) -> str:
+        return f"{value * 100:.3g}%" if self.percent else f"{value:,.9g}"
 
 
 @dataclass(frozen=True, slots=True)

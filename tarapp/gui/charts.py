@@ -3,7 +3,7 @@
 import html
 from collections.abc import Sequence
 from itertools import pairwise
-from math import ceil, log10
+from math import ceil
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFontMetrics, QPixmap
 from PySide6.QtWidgets import QFrame, QToolButton
 
-from tarapp.domain.charts import Axis, Chart, Series, Shape
+from tarapp.domain.charts import LOG_FLOOR, Axis, Chart, Series, Shape
 from tarapp.domain.errors import TarappError
 from tarapp.gui.dialogs import Dialog, choose_to_save
 from tarapp.gui.session import Session
@@ -21,7 +21,6 @@ from tarapp.gui.theme import theme
 from tarapp.gui.widgets import OneLine, Table, column, icon_button, label, row
 from tarapp.output.tables import write_csv
 
-_LOG_FLOOR = -0.3  # so that a count of one still has a bar
 _MARKERS = (("o", "●"), ("s", "◼"), ("t1", "▲"), ("d", "◆"), ("t", "▼"), ("star", "★"))  # to differ by more than colour
 _SIGNS = {Shape.BARS: "■", Shape.LINE: "━", Shape.GUIDE: "┅"}
 
@@ -37,20 +36,13 @@ class _Scale(pg.AxisItem):  # type: ignore[misc]
             return [(1, list(range(every // 2, len(names), every)))]
         if self.axis.log:
             return [(1, list(range(0, int(high) + 1, max(1, ceil(high * 18 / max(size, 1))))))]
-        if high <= low:
-            return []
         # About one label to every 60 pixels across, or 28 up.
-        rough = (high - low) / max(2, size / (28 if self.orientation == "left" else 60))
-        step = next(s for s in 10.0 ** np.floor(log10(rough)) * np.array([1, 2, 2.5, 5, 10]) if s >= rough)
-        step = ceil(step) if high > 2 and not self.axis.percent else step
-        return [(step, list(np.arange(ceil(low / step), high / step + 1e-9) * step))]
+        return [(1, self.axis.ticks(low, high, max(2, size / (28 if self.orientation == "left" else 60))))]
 
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
         if self.axis.names:
             return [self.axis.names[int(value)] for value in values]
-        if self.axis.percent:
-            return [f"{value * 100 + 0.0:.3g}%" for value in values]
-        return [f"{10**value if self.axis.log else value + 0.0:,.9g}" for value in values]
+        return [self.axis.shown(10**value if self.axis.log else value) for value in values]
 
 
 class ChartView(QFrame):
@@ -177,7 +169,7 @@ class ChartView(QFrame):
 
     def _up(self, values: Sequence[float]) -> Any:
         heights = np.asarray(values, float)
-        return np.log10(np.maximum(heights, 10**_LOG_FLOOR)) if self.chart.y.log else heights
+        return np.log10(np.maximum(heights, 10**LOG_FLOOR)) if self.chart.y.log else heights
 
     def _bar_places(self, series: Series, bars: list[Series]) -> tuple[Any, float]:
         """Series of bars stand side by side."""
@@ -190,7 +182,7 @@ class ChartView(QFrame):
         colour, x, y = theme().colour(series.tone), np.asarray(series.x, float), self._up(series.y)
         if series.shape is Shape.BARS:
             x, width = self._bar_places(series, bars)
-            base = _LOG_FLOOR if self.chart.y.log else 0
+            base = LOG_FLOOR if self.chart.y.log else 0
             marks = [pg.BarGraphItem(x=x, y0=base, height=y - base, width=width, brush=colour, pen=pg.mkPen(None))]
         elif series.shape is Shape.POINTS:
             marks = [pg.ScatterPlotItem(x, y, size=8, symbol=self._marker(series)[0], brush=colour, pen=None)]
@@ -217,7 +209,7 @@ class ChartView(QFrame):
             box.enableAutoRange(box.XAxis)
         heights = self._up([y for series in chart.series for y in (*series.y, *series.high)])
         heights = heights[np.isfinite(heights)]
-        natural = (_LOG_FLOOR if chart.y.log else heights.min(initial=0)), heights.max(initial=0) or 1
+        natural = (LOG_FLOOR if chart.y.log else heights.min(initial=0)), heights.max(initial=0) or 1
         low, high = self._up(chart.y.limits) if chart.y.limits else natural
         box.setYRange(low - (0 if chart.y.log else 0.03 * (high - low)), high + 0.08 * (high - low), padding=0)
 

@@ -4,18 +4,17 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from html import escape
-from math import ceil, floor, isfinite, log10
+from math import ceil, isfinite, log10
 
 import numpy as np
 
-from tarapp.domain.charts import Axis, Chart, Series, Shape
+from tarapp.domain.charts import LOG_FLOOR, Axis, Chart, Series, Shape
 from tarapp.domain.resources import RESOURCES
 
 COLOURS = json.loads((RESOURCES / "themes/colours.json").read_text("utf-8"))["light"]
 WIDTH, HEIGHT = 672, 250
 _LEFT, _RIGHT, _TOP, _BOTTOM = 66, WIDTH - 22, 30, HEIGHT - 42
-_LOG_FLOOR = -0.3  # so that a count of one still has a bar
-_LETTER = 6  # about how wide one is
+_LETTER = 6  # about how wide a letter is
 
 
 @dataclass(frozen=True)
@@ -30,7 +29,7 @@ class _Scale:
     def fitting(cls, axis: Axis, values: Sequence[float], start: float, end: float, room: float = 0) -> "_Scale":
         seen = [value for value in axis.limits or values if isfinite(value)] or [0]
         if axis.log:
-            return cls(axis, _LOG_FLOOR, log10(max(*seen, 10)), start, end)
+            return cls(axis, LOG_FLOOR, log10(max(*seen, 10)), start, end)
         if axis.names:
             return cls(axis, -0.5, len(axis.names) - 0.5, start, end)
         if axis.limits:
@@ -38,7 +37,7 @@ class _Scale:
         return cls(axis, min(0, min(seen) - room), max(seen) + room or 1, start, end)
 
     def __call__(self, value: float) -> float:
-        value = log10(max(value, 10**_LOG_FLOOR)) if self.axis.log else value
+        value = log10(max(value, 10**LOG_FLOOR)) if self.axis.log else value
         along = min(1, max(0, (value - self.low) / ((self.high - self.low) or 1)))
         return round(self.start + along * (self.end - self.start), 1)
 
@@ -50,16 +49,16 @@ class _Scale:
             return [(at, short[at]) for at in range(0, len(short), every)]
         if self.axis.log:
             return [(10**power, f"{10**power:,}") for power in range(int(self.high) + 1)]
-        rough = abs(self.high - self.low) / 6 or 1
-        step = next(size * 10.0 ** floor(log10(rough)) for size in (1, 2, 5, 10) if size >= 10 ** (log10(rough) % 1))
-        step = ceil(step) if self.high > 2 and not self.axis.percent else step
-        values = [at * step for at in range(ceil(self.low / step), floor(self.high / step + 1e-9) + 1)]
-        return [(value, f"{value * 100:.3g}%" if self.axis.percent else f"{value:,.9g}") for value in values]
+        return [(value, self.axis.shown(value)) for value in self.axis.ticks(self.low, self.high, 6)]
+
+
+def _escaped(text: str) -> str:
+    """XML cannot hold control characters, even escaped."""
+    return escape("".join(filter(str.isprintable, text)))
 
 
 def _text(x: float, y: float, text: str, anchor: str = "middle", more: str = "") -> str:
-    said = escape("".join(filter(str.isprintable, text)))
-    return f'<text x="{x}" y="{y}" text-anchor="{anchor}" fill="{COLOURS["secondary"]}" {more}>{said}</text>'
+    return f'<text x="{x}" y="{y}" text-anchor="{anchor}" fill="{COLOURS["secondary"]}" {more}>{_escaped(text)}</text>'
 
 
 def _line(points: Sequence[tuple[float, float]], colour: str, more: str = "") -> str:
@@ -97,7 +96,7 @@ def _legend(chart: Chart) -> Iterator[str]:
         x += 28 + _LETTER * len(series.name)
 
 
-def drawing(chart: Chart) -> str:
+def drawing(chart: Chart, font: str = "Liberation Sans, Arial, sans-serif") -> str:
     bars = [series for series in chart.series if series.shape is Shape.BARS]
     gaps = np.diff(np.unique([x for series in bars for x in series.x]))
     slot = float(gaps.min()) if len(gaps) else 1
@@ -116,8 +115,7 @@ def drawing(chart: Chart) -> str:
     for series in chart.series:
         place = next((at - (len(bars) - 1) / 2 for at, other in enumerate(bars) if other is series), 0)
         parts += _marks(series, across, up, place * width, width)
-    name = escape("".join(filter(str.isprintable, chart.title)))
     return (
-        f'<svg viewBox="0 0 {WIDTH} {HEIGHT}" role="img" aria-label="{name}" '
-        f'font-family="Liberation Sans, Arial, sans-serif" font-size="11" font-weight="normal">{"".join(parts)}</svg>'
+        f'<svg viewBox="0 0 {WIDTH} {HEIGHT}" role="img" aria-label="{_escaped(chart.title)}" '
+        f'font-family="{font}" font-size="11" font-weight="normal">{"".join(parts)}</svg>'
     )

@@ -3,19 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import pairwise
 from pathlib import Path
 
 from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt
-from PySide6.QtGui import (
-    QColor,
-    QFontMetricsF,
-    QPageLayout,
-    QPageSize,
-    QPainter,
-    QPdfWriter,
-    QTransform,
-)
+from PySide6.QtGui import QColor, QFontMetricsF, QPageLayout, QPageSize, QPainter, QPdfWriter, QTransform
 from PySide6.QtSvg import QSvgRenderer
 
 from tarapp.domain.charts import Chart
@@ -24,13 +15,13 @@ from tarapp.domain.jobs import Job, Progress
 from tarapp.output import chart_svg
 from tarapp.output.chart_svg import COLOURS
 from tarapp.output.report import Block, Bullets, Facts, Heading, Paragraph, Report, Signature, Table, shown
-from tarapp.pages.fonts import font
+from tarapp.pages.fonts import SANS, font
 from tarapp.pages.layout import wrap
 
 _MARGIN, _PADDING = 72, 6
 _FINE = 10  # dots to a unit of length: Chrome cannot search text that Qt has set in only a few dots
 _DOTS = QTransform.fromScale(_FINE, _FINE)
-_MEASURED_ROWS = 400
+_MEASURED_ROWS = 400  # about how many of a long table decide its columns' widths
 _MANY_COLUMNS = 8  # from here on, a heading wraps rather than widen its column
 _ROW, _KEPT_WHOLE = 25, 8  # a table of few rows is not split
 _LONGEST_UNBROKEN = 130  # a longer word may be split to make a table fit
@@ -66,7 +57,8 @@ def _fill(area: QRectF, colour: str, painter: QPainter) -> None:
 
 
 def _draw_chart(area: QRectF, chart: Chart, painter: QPainter) -> None:
-    QSvgRenderer(chart_svg.drawing(chart).encode()).render(painter, _DOTS.mapRect(area))
+    drawn = chart_svg.drawing(chart, SANS)  # Qt takes a list of fonts as one unknown name
+    QSvgRenderer(drawn.encode()).render(painter, _DOTS.mapRect(area))
 
 
 def _shares(least: Sequence[float], most: Sequence[float], room: float) -> list[float]:
@@ -87,6 +79,8 @@ def _first_piece(block: Block | None) -> float:
 
 
 class _Pages:
+    """All is laid out before any is painted, because each footer gives the number of pages."""
+
     def __init__(self, width: float, height: float):
         self.pages: list[list[Callable[[QPainter], None]]] = [[]]
         self.room, self.foot, self.y = width - 2 * _MARGIN, height - _MARGIN, float(_MARGIN) - 8
@@ -95,6 +89,7 @@ class _Pages:
         self._on_new_page: Callable[[], object] = lambda: None
 
     def need(self, height: float) -> None:
+        """Start a new page unless this much is left."""
         if self.y + height > self.foot and self.y > _MARGIN:
             self.pages.append([])
             self.y = _MARGIN - 8
@@ -205,8 +200,7 @@ def paint(report: Report, path: Path) -> Job[None]:
     laid.text(report.subtitle, laid.name, 6)
     laid.band(1.5, "accent")
     laid.y += 14
-    for block, following in pairwise([*report.blocks, None]):
-        assert block
+    for block, following in zip(report.blocks, [*report.blocks[1:], None], strict=False):
         yield from laid.add(block, following)
     writer, turn = QPdfWriter(str(path)), QPageLayout.Orientation(int(report.landscape))
     writer.setPageLayout(QPageLayout(QPageSize(QPageSize.PageSizeId.Letter), turn, QMarginsF()))

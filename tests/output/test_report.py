@@ -1,3 +1,4 @@
+import re
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
@@ -50,3 +51,10 @@ def test_an_unknown_ending_or_a_missing_folder_is_named(tmp_path):
         write_report(REPORT, tmp_path / "report.doc")
     with pytest.raises(FileNotFoundError):
         write_report(REPORT, tmp_path / "absent" / "report.pdf")
+
+
+def test_a_pdfs_charts_are_set_in_its_own_font(qapp, tmp_path):
+    chart = Chart("Found", "", Axis("Read"), Axis("Share", percent=True), [LINE])
+    write_report(Report("Report", "", [chart]), tmp_path / "report.pdf")
+    fonts = re.findall(rb"/BaseFont /(?:\w+\+)?(\w+)", (tmp_path / "report.pdf").read_bytes())
+    assert set(fonts) == {b"LiberationSans"}

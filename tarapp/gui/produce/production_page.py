@@ -216,10 +216,10 @@ class ProductionPage(View):
         self.findings.clear()
         slips = f" and {plural(made.withheld, 'slip sheet')}" * bool(made.withheld)
         held = f"{plural(made.documents - made.withheld)}{slips}, on {plural(made.pages, 'page')}"
-        natives = plural(made.natives, "native")
+        left_out = f" Still withheld, with no slip sheet: {made.left_out:,}."
         lines = [
             f"{made.first_bates} to {made.last_bates}: {held}.",
-            f"{made.redacted:,} redacted, {made.withheld + made.left_out:,} withheld, {natives}.",
+            f"{made.redacted:,} redacted, {plural(made.natives, 'native')}.{left_out * bool(made.left_out)}",
             "It was read back from the disk, and no leak, gap or missing file was found.",
             str(made.folder),
         ]

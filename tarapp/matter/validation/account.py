@@ -81,8 +81,8 @@ def reviewed(population: Population) -> Table:
     return Table(["The review", "Count"], [*shown, ("Documents covered", count(population.covered))], True)
 
 
-def produced(matter: Matter, population: Population) -> tuple[Table, int]:
-    """What became of the documents found, and how many others went out besides, such as their families."""
+def produced(matter: Matter, population: Population) -> Table:
+    """What became of the documents found, and of the others that went out, such as their families."""
     coding, found = population.coding, population.found
     out, redacted = (coding.catalogue.fit(produced_mask(matter, *kinds)) for kinds in ((), (Treatment.REDACTED,)))
     slipped = coding.catalogue.fit(produced_mask(matter, Treatment.WITHHELD))
@@ -98,4 +98,4 @@ def produced(matter: Matter, population: Population) -> tuple[Table, int]:
     }
     rows = [(name, count(fate & found), count(fate & ~found), count(fate)) for name, fate in fates.items()]
     columns = ["From review to production", "Read and coded responsive", "Family members and others", "All"]
-    return Table(columns, rows, True), count(out & ~found)
+    return Table(columns, rows, True)

@@ -99,10 +99,7 @@ def _count(matter: Matter, private: bool) -> Iterator[Block]:
         rows = [(one.reason, one.outside, one.inside) for one in excluded]
         yield Table(["Exclusion", "Before review: not covered", "Later: still covered"], rows)
     yield account.reviewed(population)
-    table, others = account.produced(matter, population)
-    yield table
-    if others:
-        yield Paragraph(f"Also produced: {plural(others, 'other document')}, such as family members.", "small")
+    yield account.produced(matter, population)
 
 
 def _finds(matter: Matter, private: bool) -> Iterator[Block]:

@@ -219,7 +219,7 @@ def test_the_validation_report_and_the_volume_count_alike(case):
     case.redact(patterns=["phone"])
     case.withhold(memo)
     made = case.produce()
-    table, _ = account.produced(case.matter, population_of(case.matter))
+    table = account.produced(case.matter, population_of(case.matter))
     rows = {name: counts for name, *counts in table.rows}
     assert rows["Produced with redactions"] == [1, 1, made.redacted]
     assert rows["Withheld"] == [0, 1, made.withheld]
