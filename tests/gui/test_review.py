@@ -201,3 +201,16 @@ def test_a_list_is_exported_alone(user, review, tmp_path):
     user.give_path(tmp_path / "list.csv")
     rows = csv.DictReader((tmp_path / "list.csv").read_text("utf-8-sig").splitlines())
     assert [row["id"] for row in rows] == [f"DOC{number:07}" for number in range(15, 21)]
+
+
+@pytest.mark.parametrize("step", ["Collect", "Validate", "Produce"])
+def test_no_key_codes_a_document_before_review_has_been_shown(user, matter, add_mail, step):
+    add_mail(matter, mailbox(2, 2))
+    user.window.show_matter(matter, begin=False)
+    user.go(step)
+    assert user.window.workspace.step("Review").desk.served
+    user.press("R", "N", "P", "H")
+    assert not [event for event in matter.ledger.events if "documents" in event.payload and "value" in event.payload]
+    user.go("Review")
+    user.press("R")
+    assert matter.coding.responsive.sum() == 1

@@ -46,7 +46,7 @@ class ReviewStep(View):
         self._middle = QStackedWidget()
         self._middle.addWidget(self.what_next)
         self._middle.addWidget(self.viewer)
-        self._keys = QActionGroup(self, enabled=False)
+        self._keys = QActionGroup(self)
         self._keys.setExclusive(False)
         self._lay_out()
         self._add_actions()
@@ -128,6 +128,7 @@ class ReviewStep(View):
                 if entry[1] in ("P", "Ctrl+Z", "/", "Shift+Q", "V", "[", "Ctrl+S", "C"):
                     self.session.divide(menu)
                 self._keys.addAction(self.session.action(menu, *entry))
+        self._keys.setEnabled(False)  # until this step shows; a group disables only the actions that it already has
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
