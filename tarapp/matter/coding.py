@@ -9,7 +9,7 @@ from itertools import chain
 
 import numpy as np
 
-from tarapp.domain.arrays import Mask, Numbers
+from tarapp.domain.arrays import Mask, Numbers, distinct
 from tarapp.domain.calls import Call
 from tarapp.domain.catalogue import Catalogue
 from tarapp.domain.events import UNDO, Event, Payload
@@ -112,7 +112,7 @@ class Coding:
         self, kind: str, numbers: Iterable[int] | Numbers, value: object, **details: object
     ) -> tuple[str, Payload, list[Event]]:
         """A mark for `Ledger.append_all`, superseding those that now stand on these documents."""
-        chosen = np.unique(numbers if isinstance(numbers, np.ndarray) else np.fromiter(numbers, np.int64))
+        chosen = distinct(numbers if isinstance(numbers, np.ndarray) else np.fromiter(numbers, np.int64))
         payload = {"documents": self.catalogue.keys_of(chosen), "value": value, **details}
         if kind == CALL and self.calls.widenings:
             payload["widenings"] = self.calls.widenings

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from tarapp.domain.arrays import Mask, Numbers
+from tarapp.domain.arrays import Mask, Numbers, distinct
 from tarapp.output.patterns import unescaped
 from tarapp.output.runs import RUN, Hashes, joined, runs
 from tarapp.output.secrets import Origin, Secret, long_numbers, opening
@@ -55,7 +55,7 @@ class LeakFinder:
         self._secrets, self._seen = secrets, list[_Seen]()
         self._lengths = sorted({RUN}.union(*(secret.lengths for secret in secrets)))
         self._numbers = any(secret.has_numbers for secret in secrets)
-        self._hashes = np.unique(joined(secret.hashes for secret in secrets))
+        self._hashes = distinct(joined(secret.hashes for secret in secrets))
 
     @cached_property
     def _sieve(self) -> Mask:

@@ -7,7 +7,7 @@ from pathlib import PurePath
 
 import numpy as np
 
-from tarapp.domain.arrays import Mask
+from tarapp.domain.arrays import Mask, distinct
 from tarapp.output.runs import RUN, Hashes, joined, runs
 from tarapp.output.stock import stock_words
 from tarapp.text.words import words
@@ -83,10 +83,10 @@ class Secret:
         return next(runs(said, [length]))
 
     def _hashed(self, texts: Iterable[Sequence[str]]) -> Hashes:
-        return np.unique(joined(map(self._runs, filter(None, texts))))
+        return distinct(joined(map(self._runs, filter(None, texts))))
 
     def _telling(self, texts: Iterable["_Text"]) -> Hashes:
-        return np.unique(joined(self._runs(text.words)[text.telling] for text in texts))
+        return distinct(joined(self._runs(text.words)[text.telling] for text in texts))
 
 
 class _Text:

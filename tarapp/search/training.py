@@ -9,6 +9,7 @@ from itertools import count, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from tarapp.domain.arrays import distinct
 from tarapp.domain.jobs import Job, Progress
 from tarapp.search.quotes import messages
 from tarapp.search.vectors import Vectors, common_words
@@ -94,5 +95,5 @@ def _with_phrases(terms: list[str], codes: Codes) -> Codes:
 
 
 def _sentences(codes: Codes, spelled: NDArray[np.object_]) -> Iterator[list[str]]:
-    cuts = np.unique(np.r_[np.flatnonzero(codes == 0), 0 : len(codes) : _SENTENCE, len(codes)])
+    cuts = distinct(np.r_[np.flatnonzero(codes == 0), 0 : len(codes) : _SENTENCE, len(codes)])
     return (spelled[codes[start:end]].tolist() for start, end in pairwise(cuts.tolist()))

@@ -3,9 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
-
-from tarapp.domain.arrays import Numbers
+from tarapp.domain.arrays import Numbers, distinct
 from tarapp.store.connection import Store
 from tarapp.store.contents import as_json, numbers_in
 
@@ -14,7 +12,7 @@ def custodians(store: Store) -> dict[str, Numbers]:
     """A document belongs to the custodians of its duplicates too."""
     sql = """SELECT custodian, json_group_array(document) FROM items
              WHERE document IS NOT NULL AND custodian != '' GROUP BY custodian"""
-    return {name: np.unique(numbers_in(listed)) for name, listed in store.rows(sql)}
+    return {name: distinct(numbers_in(listed)) for name, listed in store.rows(sql)}
 
 
 def participants(store: Store, numbers: Numbers) -> list[str]:

@@ -7,7 +7,7 @@ from threading import Lock
 
 import numpy as np
 
-from tarapp.domain.arrays import Mask, Numbers
+from tarapp.domain.arrays import Mask, Numbers, distinct
 from tarapp.domain.catalogue import PROBLEMS, Catalogue
 from tarapp.domain.charts import Chart
 from tarapp.domain.documents import control_number
@@ -60,7 +60,7 @@ class Share:
     @property
     def held(self) -> Numbers:
         """The documents under review that these items are, or are duplicates of."""
-        return np.unique(self.ids(_HELD))
+        return distinct(self.ids(_HELD))
 
     @property
     def totals(self) -> Totals:

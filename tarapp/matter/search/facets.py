@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tarapp.domain.arrays import Mask, Numbers
+from tarapp.domain.arrays import Mask, Numbers, distinct
 from tarapp.domain.catalogue import KINDS, Catalogue
 from tarapp.domain.jobs import Job, Progress
 from tarapp.domain.query import Field
@@ -57,7 +57,7 @@ def _domains(store: Store, visible: Mask) -> Job[Arrays]:
         for above in (name[dot.end() :] for dot in re.finditer(r"\.", name)):
             if above in bearers:
                 bearers[above] += bearers[name]
-    held = [np.unique(np.array(bearers[name], np.int32)) for name in names]
+    held = [distinct(np.array(bearers[name], np.int32)) for name in names]
     return {
         "names": as_array(" ".join(names)),
         "documents": np.concatenate([np.zeros(0, np.int32), *held]),
