@@ -101,14 +101,14 @@ def test_turning_back_restores_the_coding_and_can_itself_be_undone(matter, add_m
 @pytest.mark.parametrize("passphrase", [None, SECRET])
 def test_a_destroyed_matter_is_rebuilt_from_a_backup_and_its_sources(path, write_mail, passphrase):
     mail = write_mail(["one", "two"])
-    with Matter.create(path, passphrase) as matter:
+    with Matter.create(path, passphrase, "Lee") as matter:
         finish(import_sources(matter, [mail], "Ann"))
         code(matter, 2)
         backup, identity = matter.part(Backups).make(), matter.id
     path.unlink()
     with rebuild(backup, path, passphrase) as matter:
         finish(import_sources(matter, [mail], "Ann"))
-        assert (matter.id, bool(matter.store.key)) == (identity, bool(passphrase))
+        assert (matter.id, bool(matter.store.key), matter.reviewer) == (identity, bool(passphrase), "Lee")
         assert [matter.coding.call(number) for number in (1, 2)] == [None, "responsive"]
         assert finish(verify(matter)).ok
 

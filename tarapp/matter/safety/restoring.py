@@ -14,7 +14,7 @@ from tarapp.domain.errors import TarappError
 from tarapp.domain.events import Event, Payload
 from tarapp.matter.coding import CALL, NOTE, PRIVILEGED, SCOPE, TAG, Coding
 from tarapp.matter.ledger import Ledger
-from tarapp.matter.matter import Matter
+from tarapp.matter.matter import CREATED, Matter
 from tarapp.matter.produce.purges import finish_purges
 from tarapp.matter.safety.parcels import open_parcel
 from tarapp.matter.team.withdrawn import erase_from_leads_matter
@@ -60,6 +60,7 @@ def rebuild(backup: Path, path: Path, passphrase: str | None = None) -> Matter:
     with closing(Store(path, create=True, key=parcel.key)) as store:
         save_events(store, events)
     with Matter.open(path, passphrase) as matter:
+        matter.sign_in(next(event.reviewer for event in events if event.kind == CREATED))
         finish_purges(matter)  # now, or an import that was purged and then made again would be erased again
     return Matter.open(path, passphrase)
 
