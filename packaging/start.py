@@ -140,11 +140,12 @@ def install_environment(group: str) -> None:
         steps.append([sys.executable, "-m", "venv", "--clear", str(INSTALLER)])
         steps.append([program("python", INSTALLER), "-m", "pip", "install", "-q", "--disable-pip-version-check", UV])
     sync = [program("uv", INSTALLER), "sync", "--frozen", "--inexact", "--no-default-groups", "--system-certs"]
+    sync += ["--compile-bytecode"]  # or the first start compiles every library, and the window stalls meanwhile
     sync += ["--group", group] if group else []
     # With a Python that the lock file does not cover, uv finds or fetches one that it does.
     sync += ["--python", sys.executable] if (3, 11) <= sys.version_info[:2] <= (3, 13) else []
     variables = {**os.environ, "UV_PROJECT_ENVIRONMENT": str(ENVIRONMENT), "VIRTUAL_ENV": str(ENVIRONMENT)}
-    for step in [*steps, sync]:
+    for step in [*steps, sync, [program("python"), "-m", "compileall", "-q", "tarapp"]]:
         if subprocess.call(step, cwd=ROOT, env=variables, stdout=sys.stderr):
             sys.exit(f"This step failed: {shlex.join(step)}\nIt needs the internet and 2 GB of disk. Then start again.")
     note, wanted = stamp(group)

@@ -29,11 +29,16 @@ class Timeline:
     def chart(self, what: str) -> Chart:
         names, counts = list(self.periods), [len(numbers) for numbers in self.periods.values()]
         hidden = ", ".join(f"{count:,} {name}" for name, count in self.outside.items() if count)
-        peak = f"The peak is {max(counts):,}, in {names[np.argmax(counts)]}." if names else "None has a date."
-        unit = {4: "Year", 7: "Month", 10: "Day"}[len(names[0])] if names else "Date"
+        unit, most = {4: "Year", 7: "Month", 10: "Day"}[len(names[0])] if names else "Date", max(counts, default=0)
+        peak = (
+            f"The busiest {unit.lower()} is {names[counts.index(most)]}, with {most:,}."
+            if names
+            else "None has a date."
+        )
         bars = Series(what, Shape.BARS, Tone.ACCENT, range(len(names)), counts, documents=list(self.periods.values()))
         across = Axis(unit, (-0.6, len(names) - 0.4), names=names)
-        return Chart(f"{what} by date", peak + f" Not shown: {hidden}." * bool(hidden), across, Axis(what), [bars])
+        up = Axis(what, (0, 5)) if most < 5 else Axis(what)  # or the ticks are fractions of a document
+        return Chart(f"{what} by date", peak + f" Not shown: {hidden}." * bool(hidden), across, up, [bars])
 
 
 def timeline(dates: Numbers, chosen: Mask, zone: ZoneInfo) -> Timeline:

@@ -104,7 +104,7 @@ def _of_coded(coding: Coding, coded: Numbers, test: Numbers) -> tuple[bool, str]
     if not (coding.unread & coding.catalogue.has_text).any():
         return (
             True,
-            "Every document in this matter is coded, so the test is a random third of it. It stands for nothing wider.",
+            "Every document with text is coded, so the test is a random third of it. It stands for nothing wider.",
         )
     if all(route(number) == AtRandom.name for number in coded.tolist()):
         return True, "The documents were read in random order, so the test documents stand for the collection."
