@@ -36,16 +36,16 @@ def start(tmp_path, monkeypatch):
 
 def test_it_says_what_it_will_install_does_so_once_and_again_when_the_lock_changes(start):
     start.prepare("")
-    _, packages, environment, apt, *_, sync = start.ran
+    _, packages, environment, apt, *_, sync, compiling = start.ran
     assert ("tesseract-ocr" in packages, "libreoffice" in packages, "uv.lock" in environment) == (True, False, True)
     assert apt.startswith("su ")
-    assert "--frozen" in sync
+    assert ("--frozen" in sync, "compileall" in compiling) == (True, True)
     start.ran.clear()
     start.prepare("demo")
     assert not start.ran
     (start.ROOT / "uv.lock").write_text("second")
     start.prepare("")
-    assert "--frozen" in start.ran[-1]
+    assert "--frozen" in start.ran[-2]
 
 
 def test_without_an_administrator_it_names_the_command_and_stops(start):
@@ -62,7 +62,7 @@ def test_elsewhere_it_installs_tesseract_or_names_the_step_and_goes_on(start, pl
     start.sys.platform, start.WINDOWS, start.programs = platform, platform == "win32", set()
     start.prepare("")
     assert any(step in line for line in start.ran)
-    assert "--frozen" in start.ran[-1]
+    assert "--frozen" in start.ran[-2]
     start.programs = {installer}
     start.prepare("")
     assert any(line.startswith(f"{installer} install") for line in start.ran)

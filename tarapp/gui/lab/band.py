@@ -75,7 +75,7 @@ class BandPage(LabPage):
         ends = label("Send to review the scores from"), self.low, label("to"), self.high
         controls = row(*ends, self.calibrated, self._summary, grow=self._summary)
         self.setLayout(column(controls, OneLine(_KEY, "small"), self._grid, spacing=6, grow=self._grid))
-        self._drawer = QTimer(self, interval=0)  # one chart a turn, since all ten at once would stall the window
+        self._drawer = QTimer(self, interval=15)  # one chart a turn, since all ten at once would stall the window
         self._drawer.timeout.connect(self._draw_one)
         session.closing.connect(self._drawer.stop)
         self.low.valueChanged.connect(self._moved)
