@@ -55,7 +55,7 @@ class Bench:
     def idle(self):
         """Whether nothing is awaited. The jobs that the app starts by itself may go on."""
         tasks = self.session.tasks
-        return tasks.pending == sum(job.is_chore for job in tasks.jobs)
+        return not self.window.tasks.pending and tasks.pending == sum(job.is_chore for job in tasks.jobs)
 
     def until(self, condition):
         from PySide6.QtCore import QEventLoop

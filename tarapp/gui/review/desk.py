@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from tarapp.domain.calls import Call
 from tarapp.gui.dialogs import show_error
@@ -138,12 +138,15 @@ class Desk(QObject):
                 self._behind.append(left.number)
             self._shown_at = time.monotonic()
             self._show(served, reading)
+            QTimer.singleShot(0, self, may_train.set)  # once it is painted
             then()
 
         def failed(error: Exception) -> None:
             self._moves -= 1
+            may_train.set()
             show_error(self._session.window, error)
 
+        (may_train := self._matter.part(Learner).may_train).clear()
         self._moves += 1
         self._session.tasks.write(work, arrived, failed)
 

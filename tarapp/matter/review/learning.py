@@ -30,6 +30,7 @@ REQUEST = "request"  # {"text": the wording of the request for production}
 STEER = "steer"  # {"terms": accepted words}
 RANKING = "ranking"
 _SAVE_SECONDS = 120
+_GIVING_WAY = 0.2  # seconds, at most
 _KEPT, _WORTH_KEEPING = "terms and themes", 3000  # the cache's name, and from how many documents
 _log = logging.getLogger(__name__)
 
@@ -129,6 +130,8 @@ class Learner:
         self._updating = threading.Lock()
         self._stale = threading.Event()
         self._stale.set()
+        self.may_train = threading.Event()  # the window clears it while it turns to the next document
+        self.may_train.set()
         self._stopping = self._unfinished = False
         self._thread: threading.Thread | None = None
         matter.subscribe(lambda changes: self._stale.set() if changes & self.learns_from else None)
@@ -194,6 +197,7 @@ class Learner:
     def _keep_up(self) -> None:
         saved_at = -float("inf")
         while self._stale.wait() and not self._stopping:
+            self.may_train.wait(_GIVING_WAY)
             try:
                 ranking = self.update(hurried=True)
                 if ranking and ranking.partial and not self._stale.is_set():
