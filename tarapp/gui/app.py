@@ -17,6 +17,8 @@ from tarapp.gui.tasks import Tasks
 from tarapp.gui.window import Window
 from tarapp.gui.workspace import load_code
 
+_A_LIBRARY = 50  # modules
+
 
 class Application(QApplication):
     file_opened = Signal(Path)
@@ -34,19 +36,28 @@ def start() -> Window:
     Tasks.niceness = 6
     window = Window()
     gc.set_threshold(700, 10, 60)  # a whole collection at most every two minutes
-    collector = QTimer(window, interval=200)
-    collector.timeout.connect(_collect_garbage)
-    collector.start()
+    _Collector(window).start()
     window.show()
-    window.tasks.write(load_code, lambda _: gc.freeze())  # opening a matter queues behind it
+    window.tasks.write(load_code)  # opening a matter queues behind it
     return window
 
 
-def _collect_garbage() -> None:
-    """As Python itself would: an older generation only after several collections of the one below it."""
-    due = list(takewhile(bool, map(gt, gc.get_count(), gc.get_threshold())))
-    if due:
-        gc.collect(len(due) - 1)
+class _Collector(QTimer):
+    """Collects as Python itself would: an older generation only after several collections of the one below it."""
+
+    def __init__(self, window: Window):
+        super().__init__(window, interval=200)
+        self._modules = 0
+        self.timeout.connect(self._collect)
+
+    def _collect(self) -> None:
+        if len(sys.modules) > self._modules + _A_LIBRARY:
+            # Searching scikit-learn's objects for garbage would stall the window for over 100 ms each time.
+            # This exempts an open matter too, so a matter lets go of its large arrays when it is closed.
+            self._modules = len(sys.modules)
+            gc.freeze()
+        elif due := list(takewhile(bool, map(gt, gc.get_count(), gc.get_threshold()))):
+            gc.collect(len(due) - 1)
 
 
 def run(matter: Path | None, demo: dict[str, Any] | None) -> int:

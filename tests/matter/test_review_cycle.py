@@ -1,3 +1,5 @@
+import weakref
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -8,7 +10,7 @@ from tarapp.matter.marking import code_in_bulk, undo
 from tarapp.matter.matter import Matter
 from tarapp.matter.review import progress
 from tarapp.matter.review.cycle import Review
-from tarapp.matter.review.learning import Learner, set_request
+from tarapp.matter.review.learning import Learner, collection_of, set_request
 from tarapp.matter.review.listing import listed
 from tarapp.matter.review.queues import Queue, Skipped, WithoutText, best
 
@@ -100,3 +102,12 @@ def test_a_matter_reopens_on_its_saved_ranking(matter, review):
     with Matter.open(matter.path) as reopened:
         assert reopened.part(Review).serve().number == 5
         assert reopened.part(Learner).ranking.model is None
+
+
+def test_a_closed_matter_lets_go_of_its_model(review):
+    set_request(review.matter, "cracked blade")
+    model = weakref.ref(review.matter.part(Learner).update().model)
+    collection = weakref.ref(collection_of(review.matter))
+    assert model() and collection()
+    review.matter.close()
+    assert (model(), collection()) == (None, None)

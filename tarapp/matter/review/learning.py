@@ -59,7 +59,7 @@ class Features:
         self._lock = threading.Lock()
         self._loaded: tuple[Catalogue, Collection] | None = None
         self._closing = threading.Event()
-        matter.closing.callback(self._closing.set)
+        matter.closing.callback(self._close)
 
     def collection(self, catalogue: Catalogue) -> "Collection":
         with self._lock:
@@ -68,6 +68,11 @@ class Features:
                 self._restore(catalogue)
                 self._loaded = catalogue, self._load(catalogue)
             return self._loaded[1]
+
+    def _close(self) -> None:
+        self._closing.set()
+        with self._lock:
+            self._loaded = None
 
     def _load(self, catalogue: Catalogue) -> "Collection":
         """Counting the terms and finding the themes is over half the work, so a large matter keeps them."""
@@ -228,6 +233,7 @@ class Learner:
         if self._thread:
             self._thread.join()
         self._save()
+        self.ranking = self._saved = None
 
 
 def request_of(matter: Matter) -> str:
