@@ -14,6 +14,7 @@ from sqlite_utils import Database
 
 from tarapp.domain.errors import TarappError
 from tarapp.store import file
+from tarapp.store.holding import hold
 from tarapp.store.migrations import migrate
 from tarapp.store.places import Place, place_of, signposted
 
@@ -186,6 +187,7 @@ class Store:
                 if file.format_of(db, self.path) < file.FORMAT:
                     raise TarappError(f"{self.path.name} is in an older format. Open it once in the window.")
             return
+        handles = opened.enter_context(ExitStack())
         self._writer = file.connect(self.path, self.key)
         opened.callback(self._writer.close)
         opened.callback(self._close_readers)
@@ -198,6 +200,7 @@ class Store:
         file.add_missing_tables(self._writer)
         if self._one_connection:
             return
+        hold(self.path, opened, handles)
         tidier = threading.Thread(target=self._checkpoint_when_idle, name="checkpoint", daemon=True)
         tidier.start()
         opened.callback(tidier.join)
