@@ -16,7 +16,7 @@ from tarapp.domain.calls import Call
 from tarapp.domain.jobs import finish
 from tarapp.matter.review.cycle import Review
 from tarapp.matter.review.learning import Learner, Ranking
-from tarapp.matter.validation import audit
+from tarapp.matter.validation import audit, sealing
 from tarapp.matter.validation.certificate import set_goal
 from tarapp.matter.validation.replica import Replica
 from tarapp.matter.validation.samples import Purpose
@@ -60,8 +60,8 @@ def main(size):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "audit.json"
         with timing("Writing the audit file"):
-            audit.seal_ledger(matter)
-            audit.write_audit(matter, audit.figures_of(matter), path)
+            sealing.seal_ledger(matter)
+            sealing.write_audit(matter, sealing.figures_of(matter), path)
         with timing(f"Verifying its {path.stat().st_size / 1e6:.1f} MB"):
             assert finish(audit.verify_audit(path)).ok
 
