@@ -4,6 +4,7 @@ import errno
 import gc
 import multiprocessing
 import os
+import pickle
 import signal
 import threading
 import time
@@ -59,10 +60,19 @@ def begin_step(label: int) -> None:
 
 
 class Workers:
-    """Use it in a `with`, whose end stops whatever still runs. Functions must be importable by name."""
+    """Use it in a `with`, whose end stops whatever still runs. Functions must be importable by name.
 
-    def __init__(self, count: int | None = None, seconds: float = SECONDS, memory: int = MEMORY):
+    A `standing` pool keeps workers of its own until it is closed, however long they wait for a task.
+    """
+
+    _shared: deque["_Worker"] = deque()  # noqa: RUF012 - the idle workers of all other pools
+
+    def __init__(
+        self, count: int | None = None, seconds: float = SECONDS, memory: int = MEMORY, standing: bool = False
+    ):
         self.count = count or min(cores(), 8)
+        self._idle = deque["_Worker"]() if standing else self._shared
+        self._patience = None if standing else _IDLE_SECONDS
         self._seconds, self._memory = seconds, memory
         self._closed = threading.Event()
         self._minders = ThreadPoolExecutor(self.count, "worker")
@@ -84,14 +94,15 @@ class Workers:
     def _run(self, function: Callable[[T], R], tasks: list[T]) -> list[R | Failure]:
         if not tasks:
             return []
-        worker = _Worker.hire()
+        worker = self._hire()
         try:
             outcome = self._watch(worker, function, tasks)
         except BaseException:
             worker.kill()
             raise
         if not isinstance(outcome, Failure):
-            worker.release()
+            worker.released = time.time()
+            self._idle.append(worker)
             return outcome
         worker.kill()
         if self._closed.is_set():
@@ -101,10 +112,17 @@ class Workers:
         failure = replace(outcome, step=worker.place[_STEP])
         return [*self._run(function, tasks[:at]), failure, *self._run(function, tasks[at + 1 :])]
 
+    def _hire(self) -> "_Worker":
+        with suppress(IndexError):
+            while not (worker := self._idle.pop()).is_fit():
+                worker.kill()
+            return worker
+        return _Worker(self._patience)
+
     def _watch(self, worker: "_Worker", function: Callable[[T], R], tasks: list[T]) -> list[R | Failure] | Failure:
         worker.place[_TASK], beats, ticks = -1, 0, 0
         try:
-            worker.pipe.send((function, tasks))
+            _send(worker.pipe, (function, tasks))
             # Ticks are counted, not the clock, so that a laptop's sleep is not taken for a hang.
             while ticks * _WATCH_SECONDS < (self._seconds if worker.place[_TASK] >= 0 else SECONDS):
                 if worker.pipe.poll(_WATCH_SECONDS):
@@ -123,6 +141,8 @@ class Workers:
     def close(self) -> None:
         self._closed.set()
         self._minders.shutdown(cancel_futures=True)
+        while self._idle and self._idle is not self._shared:
+            self._idle.pop().kill()
 
     def __enter__(self) -> Self:
         return self
@@ -136,31 +156,19 @@ def cores() -> int:
 
 
 class _Worker:
-    _idle: deque["_Worker"] = deque()  # noqa: RUF012 - shared by every pool
-
-    def __init__(self) -> None:
+    def __init__(self, patience: float | None):
         context = multiprocessing.get_context("spawn")
         self.pipe, theirs = context.Pipe()
         self.place: Any = context.RawArray("q", 3)
-        self._child = context.Process(target=_serve, args=(theirs, self.place), daemon=True)
+        self._child = context.Process(target=_serve, args=(theirs, self.place, patience), daemon=True)
         self._child.start()
         theirs.close()
         self.process = psutil.Process(self._child.pid)
-        self._path, self._released = os.environ.get("PATH"), 0.0
+        self._path, self._patience, self.released = os.environ.get("PATH"), patience, 0.0
 
-    @classmethod
-    def hire(cls) -> "_Worker":
-        with suppress(IndexError):
-            while worker := cls._idle.pop():
-                fresh = time.time() - worker._released < _IDLE_SECONDS / 2
-                if fresh and worker._path == os.environ.get("PATH") and worker._child.is_alive():
-                    return worker
-                worker.kill()
-        return cls()
-
-    def release(self) -> None:
-        self._released = time.time()
-        self._idle.append(self)
+    def is_fit(self) -> bool:
+        fresh = not self._patience or time.time() - self.released < self._patience / 2
+        return fresh and self._path == os.environ.get("PATH") and self._child.is_alive()
 
     def kill(self) -> None:
         with suppress(psutil.Error):
@@ -171,7 +179,19 @@ class _Worker:
         self.pipe.close()
 
 
-def _serve(pipe: Any, place: Any) -> None:
+def _send(pipe: Any, message: object) -> None:
+    """Arrays go from where they lie, since no other thread can run while a pickle copies them."""
+    arrays: list[pickle.PickleBuffer] = []
+    pipe.send_bytes(pickle.dumps(message, 5, buffer_callback=arrays.append))
+    for array in arrays:
+        pipe.send_bytes(array.raw())
+
+
+def _receive(pipe: Any) -> Any:
+    return pickle.loads(pipe.recv_bytes(), buffers=map(bytearray, iter(pipe.recv_bytes, None)))
+
+
+def _serve(pipe: Any, place: Any, patience: float | None) -> None:
     global _place
     _place = place
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -182,8 +202,8 @@ def _serve(pipe: Any, place: Any) -> None:
     gc.set_threshold(20_000)  # lists of words would set off a collection at every document
     threading.Thread(target=_end_with_parent, daemon=True).start()
     with suppress(EOFError, OSError):
-        while pipe.poll(_IDLE_SECONDS):
-            function, tasks = pipe.recv()
+        while pipe.poll(patience):
+            function, tasks = _receive(pipe)
             pipe.send(list(_results(function, tasks)))
             del tasks
 

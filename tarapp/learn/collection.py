@@ -5,16 +5,16 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import pairwise
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 
 from tarapp.domain.arrays import Mask, Numbers, Scores
+from tarapp.learn.flags import Flags, Holders
 from tarapp.learn.periods import Periods
-from tarapp.learn.rule import Rule, matrix
-from tarapp.learn.terms import days_of
+from tarapp.learn.terms import Places, Weights, days_of
 from tarapp.learn.themes import Themes
 from tarapp.learn.vocabulary import Vocabulary, distinct_slots
 
@@ -28,6 +28,14 @@ _BATCH_BYTES = 1 << 19
 _THEME_DOCUMENTS, _THEME_TERMS = 20_000, 6_000_000  # at most, in the sample that themes are found in
 _SHARD_TERMS = 1 << 21
 _LARGE_TERMS, _TURNS = 1 << 23, 16
+_INDEXED_TERMS = 1 << 25  # at a time, since indexing them takes six bytes each for a moment
+
+
+class Rule(NamedTuple):
+    """What gives a document a margin from its terms and themes."""
+
+    term_weights: Weights
+    theme_weights: Weights
 
 
 class Collection:
@@ -57,7 +65,8 @@ class Collection:
             values += rows.data.data
             columns += rows.indices.data
         starts, width = np.r_[0, lengths.cumsum()], len(self.vocabulary)
-        self._rows = matrix(np.frombuffer(values, np.float32), np.frombuffer(columns, np.int32), starts, width)
+        self._rows = _matrix(np.frombuffer(values, np.float32), np.frombuffer(columns, np.int32), starts, width)
+        self._holders = list(self._indexed())
         self.is_large: bool = self._rows.nnz > _LARGE_TERMS  # scoring all of it takes longer than training
         self._shards = self._sharded()
         self.periods = Periods(days, families)
@@ -83,7 +92,8 @@ class Collection:
 
         def score(shard: tuple[slice | Numbers, csr_matrix]) -> None:
             span, rows = shard
-            margins[span] = rule.margins(rows, self.document_themes[span])
+            themes = self.document_themes[span]
+            margins[span] = rows @ rule.term_weights + np.einsum("ij,j->i", themes, rule.theme_weights)
 
         with ThreadPoolExecutor(_THREADS) as threads:
             scoring = threads.map(score, self._shards if shortlist is None else self._shards[turn % _TURNS :: _TURNS])
@@ -93,6 +103,9 @@ class Collection:
             score(listed)
         margins[~self.featured] = np.nan
         return margins
+
+    def flagged(self, flags: Flags) -> Weights:
+        return np.concatenate([flags.effects(holders) for holders in self._holders])
 
     def similar(self, number: int, count: int) -> Numbers:
         """The other documents most like this one, nearest first. Each shares a term with it."""
@@ -110,16 +123,32 @@ class Collection:
 
     def _sharded(self) -> list[tuple[slice, csr_matrix]]:
         """Views of the rows, of about equal work, for threads to score."""
-        rows, shards = self._rows, []
+        rows = self._rows
         count = min(rows.nnz // _SHARD_TERMS + 1, 32) * _MOST_THREADS  # the same on every computer, as scores must be
         count = max(count, _TURNS) if self.is_large else count
         edges = rows.indptr.searchsorted(np.arange(count) * (rows.nnz / count))
-        for first, end in pairwise(sorted({*edges.tolist(), self.size})):
-            starts = rows.indptr[first : end + 1]
-            held = slice(starts[0], starts[-1])
-            view = matrix(rows.data[held], rows.indices[held], starts - starts[0], rows.shape[1])
-            shards.append((slice(first, end), view))
-        return shards
+        return [(slice(*span), self._view(*span)) for span in pairwise(sorted({*edges.tolist(), self.size}))]
+
+    def _indexed(self) -> Iterator[Holders]:
+        first, starts = 0, self._rows.indptr.astype(np.int64)
+        while first < self.size:
+            end = min(int(starts.searchsorted(starts[first] + _INDEXED_TERMS)), first + Holders.MOST, self.size)
+            held, first = self._view(first, end), end
+            held.data = np.ones(held.nnz, bool)
+            yield Holders(held)
+
+    def _view(self, first: int, end: int) -> csr_matrix:
+        rows = self._rows
+        starts = rows.indptr[first : end + 1]
+        held = slice(starts[0], starts[-1])
+        return _matrix(rows.data[held], rows.indices[held], starts - starts[0], rows.shape[1])
+
+
+def _matrix(values: Weights, columns: Places, starts: NDArray[np.integer], width: int) -> csr_matrix:
+    """SciPy's constructor would copy a view."""
+    rows = csr_matrix((len(starts) - 1, width), dtype=values.dtype)
+    rows.data, rows.indices, rows.indptr = values, columns, starts.astype(np.int32)
+    return rows
 
 
 def _batches(blocks: Iterable[Block]) -> Iterator[Block]:

@@ -6,8 +6,9 @@ from itertools import pairwise
 import numpy as np
 
 from tarapp.domain.arrays import Scores
+from tarapp.learn.collection import Rule
 from tarapp.learn.features import FORM_BITS, Features, codes
-from tarapp.learn.rule import Rule
+from tarapp.learn.flags import Flags
 from tarapp.learn.terms import Kind, Weights
 from tarapp.learn.themes import Themes
 from tarapp.learn.vocabulary import Vocabulary
@@ -21,7 +22,8 @@ class Model:
     vocabulary: Vocabulary
     themes: Themes
     rule: Rule
-    offsets: Weights | float  # what each margin gains apart from the document's terms
+    flags: Flags
+    offsets: Weights  # what each margin gains apart from the rule: from the flags, the date and the intercept
 
     def explain(self, text: str) -> list[tuple[str, float]]:
         """The words and phrases of a text that raised (+) or lowered (-) its margin, strongest first."""
@@ -30,7 +32,7 @@ class Model:
         row = vocabulary.rows([Features(0, True, coded[:titled], [], coded).pack()])
         weights = self.rule.term_weights.copy()
         weights[: len(self.themes.loadings)] += self.themes.through_words(row, self.rule.theme_weights)
-        effect = np.r_[row.toarray()[0] * weights + self.rule.flag_effects(row), 0]  # column -1 means no such term
+        effect = np.r_[row.toarray()[0] * weights + self.flags.shared_out(row), 0]  # column -1 means no such term
         inflected = np.array(coded, np.uint32) % (1 << FORM_BITS) > 0
         single = effect[vocabulary.columns(Kind.STEM, coded)] + effect[vocabulary.columns(Kind.TITLE, coded)]
         single += effect[vocabulary.columns(Kind.FORM, coded)] * inflected

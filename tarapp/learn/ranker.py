@@ -2,8 +2,9 @@
 
 import threading
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from scipy.sparse import csr_matrix, hstack, vstack
@@ -11,10 +12,10 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import LinearSVC
 
 from tarapp.domain.arrays import Mask, Numbers, Scores
-from tarapp.learn.collection import Collection
+from tarapp.learn.collection import Collection, Rule
 from tarapp.learn.emphasis import emphasis, novelty
+from tarapp.learn.flags import Flags
 from tarapp.learn.model import Model
-from tarapp.learn.rule import Rule, flags_of
 from tarapp.learn.terms import Weights
 from tarapp.learn.wording import request_features, term_features
 
@@ -30,9 +31,25 @@ _fitting = threading.Lock()  # liblinear has one random number generator for the
 warnings.filterwarnings("ignore", category=ConvergenceWarning, module="sklearn.svm")
 
 
+class Lesson(NamedTuple):
+    rows: csr_matrix
+    found: int  # the first so many rows are the responsive ones
+    costs: np.ndarray
+
+
+Fitted: TypeAlias = tuple[Weights, float]  # the weights and the intercept
+
+
+def fit(lesson: Lesson) -> Fitted:
+    svm = LinearSVC(C=_COST, dual=True, tol=0.4, intercept_scaling=1.7, random_state=0)
+    with _fitting:
+        svm.fit(lesson.rows, np.arange(len(lesson.costs)) < lesson.found, lesson.costs)
+    return svm.coef_[0].astype(np.float32), float(svm.intercept_[0])
+
+
 class Ranker:
-    def __init__(self, collection: Collection):
-        self._collection = collection
+    def __init__(self, collection: Collection, fit: Callable[[Lesson], Fitted] = fit):
+        self._collection, self._fit = collection, fit
 
     def update(
         self,
@@ -74,16 +91,16 @@ class Ranker:
         of_terms, of_themes = emphasis(collection.vocabulary.shares, rows, found, len(no))
         rows.data = rows.data * of_terms.astype(np.float64).take(rows.indices)  # or scikit-learn converts, more slowly
         rows = hstack([rows, csr_matrix(themes * of_themes)], "csr")  # the old rows go before liblinear copies these
-        weights, intercept = _fit(rows, found, costs)
+        weights, intercept = self._fit(Lesson(rows, found, costs))
         term_weights, theme_weights = weights[: len(of_terms)] * of_terms, weights[len(of_terms) :] * of_themes
-        rule = Rule(term_weights, theme_weights, flags_of(term_weights, collection.vocabulary.rarity))
+        rule, flags = Rule(term_weights, theme_weights), Flags.among(term_weights, collection.vocabulary.rarity)
 
-        offsets = collection.periods.effects(yes) + intercept + _LEANING
+        offsets = collection.flagged(flags) + collection.periods.effects(yes) + (intercept + _LEANING)
         shortlist = None if earlier is None else _likeliest(pool, earlier)
         scores = _scores(collection.margins(rule, shortlist, turn=len(yes) + len(no)) + offsets)
         if earlier is not None:
             scores = np.where(np.isnan(scores), earlier, scores)
-        return Model(scores, collection.vocabulary, collection.themes, rule, offsets)
+        return Model(scores, collection.vocabulary, collection.themes, rule, flags, offsets)
 
     def complete(self, model: Model) -> Model:
         """Score the documents that kept their earlier scores too."""
@@ -104,11 +121,3 @@ def _likeliest(pool: Numbers, scores: Scores) -> Numbers:
     if len(pool) <= _SHORTLIST:
         return pool
     return np.sort(pool[np.argpartition(-scores[pool], _SHORTLIST)[:_SHORTLIST]])
-
-
-def _fit(rows: csr_matrix, found: int, costs: np.ndarray) -> tuple[Weights, float]:
-    """A linear support vector machine, for which the first `found` rows are the responsive ones."""
-    svm = LinearSVC(C=_COST, dual=True, tol=0.4, intercept_scaling=1.7, random_state=0)
-    with _fitting:
-        svm.fit(rows, np.arange(len(costs)) < found, costs)
-    return svm.coef_[0].astype(np.float32), float(svm.intercept_[0])

@@ -1,7 +1,10 @@
+import operator
 import os
 import signal
 import time
 
+import numpy as np
+import psutil
 import pytest
 
 from tarapp.ingest.workers import Failure, Staged, Workers
@@ -38,3 +41,18 @@ def test_a_task_over_the_memory_limit_is_stopped():
     with Workers(1, memory=1 << 20) as workers:
         [result] = workers.map(time.sleep, [600])
     assert "memory" in result.reason
+
+
+def test_arrays_arrive_whole_and_can_be_changed():
+    arrays = [np.arange(300_000)[::-1].copy(), np.zeros(0), np.asfortranarray(np.eye(3)), np.arange(9)[::2]]
+    with Workers(1) as workers:
+        assert list(workers.map(np.ndarray.sort, arrays, batch=4)) == [None] * 4
+        assert all(map(np.array_equal, workers.map(np.copy, arrays, batch=3), arrays))
+
+
+def test_a_standing_pool_keeps_its_worker_until_it_closes(monkeypatch):
+    monkeypatch.setattr("tarapp.ingest.workers._IDLE_SECONDS", 1e-9)
+    with Workers(1, standing=True) as workers:
+        first, second = workers.map(operator.call, [os.getpid] * 2)
+    assert first == second
+    assert not psutil.pid_exists(first)

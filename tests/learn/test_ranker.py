@@ -186,3 +186,15 @@ def test_a_hurried_update_scores_the_likeliest_now_and_the_rest_in_turn(blobs, m
         np.testing.assert_array_equal(hurried[~fresh], earlier[~fresh])
         rescored |= fresh
     assert rescored[ALL].all()
+
+
+def test_scores_do_not_depend_on_how_the_term_index_is_divided(monkeypatch):
+    chance = np.random.default_rng(0)
+    blobs = {n: blob(" ".join(f"w{word}" for word in chance.integers(0, 60, n % 40))) for n in range(2, 300)}
+    whole = learn(collection := collect(blobs, 310), VALVES[5:9], PICNICS)
+    rows = collection.rows(np.arange(310))
+    assert collection.flagged(whole.flags) == pytest.approx([whole.flags.shared_out(row).sum() for row in rows], 1e-5)
+    assert collection.flagged(whole.flags).max() > 0.1
+    for name, most in (("flags.Holders.MOST", 50), ("collection._INDEXED_TERMS", 40)):
+        monkeypatch.setattr(f"tarapp.learn.{name}", most)
+        np.testing.assert_array_equal(learn(collect(blobs, 310), VALVES[5:9], PICNICS).scores, whole.scores)

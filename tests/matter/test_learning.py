@@ -73,7 +73,15 @@ def test_kept_terms_give_the_same_rows_and_are_counted_again_for_new_documents(m
 def test_an_old_ranking_never_passes_for_one_that_failed(learner, monkeypatch):
     old = learner.ranking
     with monkeypatch.context() as broken:
-        broken.setattr("tarapp.learn.ranker._fit", lambda *_: 1 / 0)
+        broken.setattr("tarapp.learn.ranker.fit", lambda *_: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             learner.update()
     assert learner.update().version != old.version
+
+
+def test_training_in_another_process_gives_the_same_scores(matter, learner, monkeypatch):
+    here = learner.update().scores
+    monkeypatch.setattr("tarapp.matter.review.learning._BRIEF_TERMS", 0)
+    monkeypatch.delattr("tarapp.learn.ranker.LinearSVC")
+    matter.part(Features).beside_a_window = True
+    np.testing.assert_array_equal(Learner(matter).update().scores, here)

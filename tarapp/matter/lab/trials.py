@@ -18,7 +18,7 @@ from tarapp.learn.lab_models import CLASSIFIERS, Classifier, Exercise, scored, s
 from tarapp.learn.lab_split import subsample
 from tarapp.matter.lab.split import Split, split_coded
 from tarapp.matter.matter import Matter
-from tarapp.matter.review.learning import Learner, collection_of
+from tarapp.matter.review.learning import Learner, collection_of, ranker_of
 from tarapp.matter.search.searching import find
 from tarapp.search.parser import quoted
 from tarapp.stats.confusion import Confusion
@@ -123,17 +123,13 @@ def compare(
 
 
 def _own_model(matter: Matter, split: Split, ended: Event) -> Outcome:
-    from tarapp.learn.ranker import Ranker
-
     coding, numbers = matter.coding, np.r_[split.training, split.test]
-    collection, (wording, terms) = collection_of(matter, coding.catalogue), matter.part(Learner).hints()
+    ranker, (wording, terms) = ranker_of(matter, coding.catalogue), matter.part(Learner).hints()
 
     def score(learn: Numbers, judge: Numbers) -> Scores:
         chosen, yes = numbers[learn], split.training_responsive[learn]
         unread = coding.unread & ~coding.catalogue.mask(numbers)
-        if ended.is_set() or not (
-            model := Ranker(collection).update(chosen[yes], chosen[~yes], unread, wording, terms)
-        ):
+        if ended.is_set() or not (model := ranker.update(chosen[yes], chosen[~yes], unread, wording, terms)):
             raise TarappError("The model could not be trained on these documents.")
         scores: Scores = np.nan_to_num(model.scores[numbers[judge]])
         return scores

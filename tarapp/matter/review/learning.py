@@ -1,6 +1,7 @@
 """Keeps a ranking up to date with the calls, on a background thread or on demand."""
 
 import logging
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -14,6 +15,7 @@ import numpy as np
 from tarapp.domain.arrays import Mask, Scores
 from tarapp.domain.catalogue import Catalogue
 from tarapp.domain.errors import TarappError
+from tarapp.ingest.workers import Failure, Workers
 from tarapp.learn import features
 from tarapp.matter.coding import CALL, CULLED, HELD_OUT, SEQUESTERED, Coding
 from tarapp.matter.matter import DOCUMENTS, Matter
@@ -25,6 +27,7 @@ from tarapp.text.words import words
 if TYPE_CHECKING:
     from tarapp.learn.collection import Block, Collection
     from tarapp.learn.model import Model
+    from tarapp.learn.ranker import Fitted, Lesson, Ranker
 
 REQUEST = "request"  # {"text": the wording of the request for production}
 STEER = "steer"  # {"terms": accepted words}
@@ -32,6 +35,7 @@ RANKING = "ranking"
 _SAVE_SECONDS = 120
 _GIVING_WAY = 0.2  # seconds, at most
 _KEPT, _WORTH_KEEPING = "terms and themes", 3000  # the cache's name, and from how many documents
+_BRIEF_TERMS = 1 << 20  # about 3,000 emails
 _log = logging.getLogger(__name__)
 
 
@@ -59,6 +63,8 @@ class Features:
         self._lock = threading.Lock()
         self._loaded: tuple[Catalogue, Collection] | None = None
         self._closing = threading.Event()
+        self.beside_a_window = False
+        self._trainer = Workers(1, seconds=3600, memory=sys.maxsize, standing=True)
         matter.closing.callback(self._close)
 
     def collection(self, catalogue: Catalogue) -> "Collection":
@@ -69,8 +75,22 @@ class Features:
                 self._loaded = catalogue, self._load(catalogue)
             return self._loaded[1]
 
+    def fit(self, lesson: "Lesson") -> "Fitted":
+        """No other thread can run while scikit-learn copies the rows, so a window has many fitted in a process."""
+        from tarapp.learn.ranker import fit
+
+        if not self.beside_a_window or lesson.rows.nnz <= _BRIEF_TERMS:
+            return fit(lesson)
+        self._stop_if_closing()
+        [fitted] = self._trainer.submit(fit, [lesson]).result()
+        self._stop_if_closing()
+        if isinstance(fitted, Failure):
+            raise TarappError("Training stopped unexpectedly. The computer may be short of memory.")
+        return fitted
+
     def _close(self) -> None:
         self._closing.set()
+        self._trainer.close()
         with self._lock:
             self._loaded = None
 
@@ -117,6 +137,12 @@ class Features:
 
 def collection_of(matter: Matter, catalogue: Catalogue | None = None) -> "Collection":
     return matter.original_matter.part(Features).collection(catalogue or matter.catalogue)
+
+
+def ranker_of(matter: Matter, catalogue: Catalogue) -> "Ranker":
+    from tarapp.learn.ranker import Ranker
+
+    return Ranker(collection_of(matter, catalogue), matter.original_matter.part(Features).fit)
 
 
 class Learner:
@@ -177,6 +203,7 @@ class Learner:
 
     def start(self) -> None:
         """Retrain after every call from now on, without making anyone wait."""
+        self.matter.original_matter.part(Features).beside_a_window = True
         if not self._thread:
             self._thread = threading.Thread(target=self._keep_up, name="learner", daemon=True)
             self._thread.start()
@@ -188,13 +215,10 @@ class Learner:
             wording, terms = self.hints()
         if not coding.catalogue.has_text.any():
             return None
-        from tarapp.learn.ranker import Ranker
-
-        collection = collection_of(self.matter, coding.catalogue)
+        collection, ranker = collection_of(self.matter, coding.catalogue), ranker_of(self.matter, coding.catalogue)
         last = self.ranking.model if self.ranking and hurried and collection.is_large else None
         earlier = last.scores if last and last.vocabulary is collection.vocabulary else None
         calls = np.flatnonzero(yes), np.flatnonzero(no)
-        ranker = Ranker(collection)
         if not (model := ranker.update(*calls, unread, wording, terms, self.seed, earlier)):
             return None
         return Ranking(model.scores, version, model, None if earlier is None else partial(ranker.complete, model))

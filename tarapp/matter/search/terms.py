@@ -13,7 +13,7 @@ from tarapp.domain.jobs import Job, Progress
 from tarapp.domain.query import Query, QueryError
 from tarapp.matter.coding import HELD_OUT, Coding
 from tarapp.matter.matter import Matter
-from tarapp.matter.review.learning import collection_of
+from tarapp.matter.review.learning import ranker_of
 from tarapp.matter.search.fields import unsearchable
 from tarapp.matter.search.searching import Finder
 from tarapp.search.parser import parse
@@ -105,11 +105,9 @@ def _contest(matter: Matter, coding: Coding, hit: Mask, yes: Mask, no: Mask) -> 
     """Each coded document is scored by a model that has not seen its family, or the classifier would look perfect."""
     if min(yes.sum(), no.sum()) < _FOLDS:
         return None
-    from tarapp.learn.ranker import Ranker
-
     yield Progress("Comparing with the classifier", 0, _FOLDS)
     catalogue = coding.catalogue
-    collection, scores = collection_of(matter, catalogue), np.full(catalogue.size, np.nan, np.float32)
+    ranker, scores = ranker_of(matter, catalogue), np.full(catalogue.size, np.nan, np.float32)
     folds, usable = (
         (catalogue.keys[catalogue.families] % _FOLDS).astype(np.int64),
         coding.register(HELD_OUT).where(None),
@@ -117,7 +115,7 @@ def _contest(matter: Matter, coding: Coding, hit: Mask, yes: Mask, no: Mask) -> 
     for fold in range(_FOLDS):
         tested = (yes | no) & (folds == fold)
         known = (np.flatnonzero(calls & usable & ~tested) for calls in (yes, no))
-        if model := Ranker(collection).update(next(known), next(known), coding.unread):
+        if model := ranker.update(next(known), next(known), coding.unread):
             scores[tested] = model.scores[tested]
         yield Progress("Comparing with the classifier", fold + 1, _FOLDS)
     coded = catalogue.key_order[(yes | no)[catalogue.key_order]]

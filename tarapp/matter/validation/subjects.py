@@ -15,7 +15,7 @@ from tarapp.matter.coding import TAG
 from tarapp.matter.ids import match_ids
 from tarapp.matter.marking import tag_name
 from tarapp.matter.matter import Matter
-from tarapp.matter.review.learning import Learner, collection_of
+from tarapp.matter.review.learning import Learner, ranker_of
 from tarapp.matter.validation.frozen import Rosters, pack, unpack
 
 SCORES = "frozen-scores"  # {"name", "imported", "roster", "scores"}
@@ -144,10 +144,8 @@ def _number(cell: str) -> float:
 
 def scores_after(matter: Matter, yes: Mask, no: Mask) -> Scores:
     """From a fresh model that has seen only these calls."""
-    from tarapp.learn.ranker import Ranker
-
     coding = matter.coding
-    ranker, hints = Ranker(collection_of(matter, coding.catalogue)), matter.part(Learner).hints()
+    ranker, hints = ranker_of(matter, coding.catalogue), matter.part(Learner).hints()
     model = ranker.update(np.flatnonzero(yes), np.flatnonzero(no), coding.unread, *hints)
     return model.scores if model else np.full(coding.catalogue.size, np.nan, np.float32)
 
