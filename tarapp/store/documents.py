@@ -27,11 +27,7 @@ SELECT json_group_array(json_array(
     problem, detail, json(hidden), size, original, json(fields)
 ) ORDER BY wanted.key) FROM json_each(?) wanted JOIN documents d ON number = wanted.value
 """
-_SORTS = {
-    "title": "SELECT number, iif(subject = '', file_name, subject) AS text FROM documents",
-    "sender": "SELECT number, sender AS text FROM documents",
-    "custodian": "SELECT document AS number, custodian AS text, min(id) FROM items WHERE document > 0 GROUP BY 1",
-}
+_SORTS = {"title": "iif(subject = '', file_name, subject)", "sender": "sender"}
 
 
 def load_documents(store: Store, numbers: Iterable[int]) -> list[Document]:
@@ -97,8 +93,9 @@ def _read_catalogue(store: Store) -> Catalogue:
 
 
 def sorted_by(store: Store, column: str) -> Numbers:
-    """Every document, in the order of its title, sender or custodian."""
-    sql = f"SELECT group_concat(number ORDER BY text COLLATE NOCASE, number) FROM ({_SORTS[column]})"
+    """Every document, in the order of its title or sender."""
+    # SQLite keeps a subquery's order for group_concat, and sorts it in half the time.
+    sql = f"SELECT group_concat(number) FROM (SELECT number FROM documents ORDER BY lower({_SORTS[column]}), number)"
     return numbers_in(store.rows(sql)[0][0])
 
 

@@ -35,13 +35,16 @@ _AFTER_ALL = "\U0010ffff"
 MOST_PLACES = 50_000_000  # for one word of a proximity or phrase; more would exhaust a laptop's memory
 _TOO_BROAD = "A wildcard in this search stands for too many words to work out where they all are. Give it more letters."
 _WORDS_AT_ONCE = 50  # FTS5 takes the square of the time for a longer OR
-_PIECE = 14_000_000  # characters; smaller ones are slow, since SQLite copies the whole list for each
+_PIECE = 2_000_000  # characters
 # No other thread runs while Python takes in a value, so a long list comes in pieces. SQLite allows it a billion bytes.
+# Without both MATERIALIZED and ORDER BY, it copies the whole list for each piece.
 _PLACES = f"""
+    WITH whole (listed) AS MATERIALIZED (
+        SELECT CAST(group_concat({{place}}) AS BLOB) FROM word_places
+        WHERE {{words}} AND substr(?2, doc + 1, 1) = x'01')
     SELECT CAST(substr(listed, key * ?1 + 1, ?1) AS TEXT)
-    FROM (SELECT CAST(group_concat({{place}}) AS BLOB) AS listed, length(CAST(group_concat({{place}}) AS BLOB)) AS size
-          FROM word_places WHERE {{words}} AND substr(?2, doc + 1, 1) = x'01')
-    CROSS JOIN json_each('{list(range(10**9 // _PIECE + 1))}') WHERE key * ?1 < size"""
+    FROM whole CROSS JOIN json_each('{list(range(10**9 // _PIECE + 1))}')
+    WHERE key * ?1 < length(listed) ORDER BY key"""
 
 
 def index_entry(header: Header, file_name: str, body_words: Sequence[str]) -> tuple[str, ...]:

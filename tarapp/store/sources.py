@@ -37,7 +37,7 @@ def load_sources(store: Store) -> list[Source]:
 def item_groups(store: Store) -> list[tuple[int | None, str, str, Numbers, Numbers]]:
     """For each source, custodian and disposition: its items' ids, and their documents, or 0."""
     sql = """SELECT source, custodian, disposition, group_concat(id), group_concat(coalesce(document, 0))
-             FROM items GROUP BY 1, 2, 3"""
+             FROM items GROUP BY custodian, source, disposition"""
     return [
         (source, name, fate, numbers_in(ids), numbers_in(held)) for source, name, fate, ids, held in store.rows(sql)
     ]

@@ -1,6 +1,8 @@
 """Filters and sorts the documents of a list."""
 
 from collections.abc import Callable
+from functools import partial
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -8,12 +10,15 @@ from numpy.typing import NDArray
 
 from tarapp.domain.arrays import Mask, Numbers
 from tarapp.domain.calls import Call
-from tarapp.domain.catalogue import Catalogue
+from tarapp.domain.jobs import Job, Progress, finish
 from tarapp.matter.coding import TAG, Coding
 from tarapp.matter.marking import tag_names
 from tarapp.matter.matter import Matter
 from tarapp.matter.review.learning import Learner
+from tarapp.matter.search.derived import Arrays, Derived
+from tarapp.store.connection import Store
 from tarapp.store.documents import sorted_by
+from tarapp.store.sources import item_groups
 
 Filter = Callable[[Coding], Mask]
 
@@ -40,21 +45,31 @@ def filters(matter: Matter) -> dict[str, Filter]:
     return _FILTERS | {f"Tagged {name}": tagged(name) for name in tag_names(matter)}
 
 
-class _Alphabetical:
-    """Each document's place by title, sender or custodian. Sorting text is slow, so it is done once."""
+def _alphabetical(column: str, store: Store, visible: Mask) -> Job[Arrays]:
+    yield Progress("Sorting")
+    order = sorted_by(store, column)
+    order = order[order < len(visible)]  # an import may be adding more
+    places = np.zeros(len(visible), np.int32)
+    places[order] = np.arange(len(order))
+    return {"places": places}
 
-    def __init__(self, matter: Matter):
-        self._matter = matter
-        self._known: dict[str, tuple[Catalogue, Numbers]] = {}
 
-    def places(self, catalogue: Catalogue, column: str) -> Numbers:
-        if column not in self._known or self._known[column][0] is not catalogue:
-            order = sorted_by(self._matter.store, column)
-            order = order[order < catalogue.size]
-            places = np.zeros(catalogue.size, np.int64)
-            places[order] = np.arange(len(order))
-            self._known[column] = catalogue, places
-        return self._known[column][1]
+# Each document's place. Sorting text is slow, so it is kept.
+ALPHABETICAL = {
+    column: Derived(f"order by {column}", partial(_alphabetical, column), itemgetter("places"), large=np.inf)
+    for column in ("title", "sender")
+}
+
+
+def _by_custodian(store: Store, size: int) -> Numbers:
+    """The place of each document's first custodian."""
+    groups = item_groups(store)
+    places = {name: at for at, name in enumerate(sorted({name for _, name, *_ in groups}, key=str.casefold))}
+    firsts, count = np.full(size, np.iinfo(np.int64).max), len(places) + 1
+    for _, name, _, ids, held in groups:
+        np.minimum.at(firsts, held[held < size], ids[held < size] * count + places[name])
+    place: Numbers = firsts % count
+    return place
 
 
 def listed(matter: Matter, chosen: Mask, column: str = "id", descending: bool = False) -> Numbers:
@@ -71,6 +86,8 @@ def listed(matter: Matter, chosen: Mask, column: str = "id", descending: bool = 
         key = np.select([coding.calls.where(call) for call in Call], range(len(Call)), len(Call))
     elif column == "date":
         key = catalogue.dates.astype(float)
+    elif column == "custodian":
+        key = _by_custodian(matter.store, catalogue.size)
     else:
-        key = matter.part(_Alphabetical).places(catalogue, column)
+        key = catalogue.fit(finish(ALPHABETICAL[column].get(matter)))
     return numbers[(-key[numbers] if descending else key[numbers]).argsort(kind="stable")]

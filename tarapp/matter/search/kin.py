@@ -12,7 +12,9 @@ from tarapp.domain.jobs import Job, Progress
 from tarapp.matter.marking import code_in_bulk
 from tarapp.matter.matter import Matter
 from tarapp.matter.review.learning import collection_of
+from tarapp.matter.review.listing import ALPHABETICAL
 from tarapp.matter.search.duplicates import NEAR_DUPLICATES, near_duplicates
+from tarapp.matter.search.facets import DOMAINS
 from tarapp.matter.search.threads import THREADS, threads
 from tarapp.matter.search.vocabulary import VOCABULARY
 from tarapp.search.difference import Change, changes, shortened_alike
@@ -56,7 +58,9 @@ def prepared(matter: Matter) -> bool:
 
 
 def prepare(matter: Matter) -> Job[None]:
-    yield from VOCABULARY.get(matter)  # quick beside the rest, and the first wildcard would otherwise wait for it
+    # These are quick beside the rest, and the first sort, facets or wildcard would otherwise wait for them.
+    for derived in (*ALPHABETICAL.values(), DOMAINS, VOCABULARY):
+        yield from derived.get(matter)
     yield from threads(matter)
     yield from near_duplicates(matter)
 

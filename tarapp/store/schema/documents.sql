@@ -42,6 +42,7 @@ CREATE TABLE IF NOT EXISTS items (
     source_path TEXT NOT NULL
 ) STRICT;
 CREATE INDEX IF NOT EXISTS items_by_document ON items (document);
+CREATE INDEX IF NOT EXISTS items_by_custodian ON items (custodian, source, disposition, document);
 
 CREATE TABLE IF NOT EXISTS texts (number INTEGER PRIMARY KEY REFERENCES documents, data BLOB NOT NULL) STRICT;
 CREATE TABLE IF NOT EXISTS originals (hash TEXT NOT NULL, chunk INTEGER NOT NULL, data BLOB NOT NULL, PRIMARY KEY (hash, chunk)) STRICT;
