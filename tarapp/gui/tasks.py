@@ -4,12 +4,13 @@ import os
 import sys
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Hashable
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from functools import partial
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from shiboken6 import isValid
 
 from tarapp.domain.jobs import Job, Progress, finish
@@ -17,6 +18,7 @@ from tarapp.domain.jobs import Job, Progress, finish
 T = TypeVar("T")
 Done = Callable[[T], object] | None
 Failed = Callable[[Exception], object] | None
+_LONG_CALLBACK, _REST_MS = 0.01, 5  # seconds, and the pause after one in which the window can paint and take keys
 
 
 class RunningJob(QObject):
@@ -49,6 +51,9 @@ class Tasks(QObject):
         self._workers = ThreadPoolExecutor(8, "job", self._step_back)
         self._latest: dict[Hashable, object] = {}
         self._closed = False
+        self._due: deque[Callable[[], object]] = deque()
+        self._rest = QTimer(self, singleShot=True, interval=_REST_MS)
+        self._rest.timeout.connect(self._call_back)
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     def write(self, work: Callable[[], T], done: Done[T] = None, failed: Failed = None) -> None:
@@ -150,5 +155,15 @@ class Tasks(QObject):
             pool.submit(attempt)
 
     def _deliver(self, callback: Callable[[], object]) -> None:
-        if not self._closed:
-            callback()
+        self._due.append(callback)
+        self._call_back()
+
+    def _call_back(self) -> None:
+        """Several results that arrive together would otherwise make one long stall."""
+        while self._due and not self._closed and not self._rest.isActive():
+            began = time.monotonic()
+            try:
+                self._due.popleft()()
+            finally:
+                if sys.exception() or time.monotonic() - began > _LONG_CALLBACK:
+                    self._rest.start()

@@ -127,8 +127,7 @@ class Window(QMainWindow):
             return
 
         def closed(_: None) -> None:
-            workspace.deleteLater()
-            session.deleteLater()
+            workspace.dismantle()
             then()
 
         for job in session.tasks.jobs:

@@ -36,7 +36,7 @@ def load_code() -> None:
     """Run off the window's thread before a matter is shown, it spares the window the wait."""
     for step in STEPS:
         _module_of(step)
-    for name in (*FEATURES, "tarapp.ingest.formatting", "tarapp.gui.validate.checking"):
+    for name in (*FEATURES, "tarapp.ingest.formatting", "tarapp.gui.validate.checking", "numpy.ma"):
         import_module(name)
     parse("a AND date:2001")  # which builds the grammar
 
@@ -101,6 +101,12 @@ class Workspace(QWidget):
         self.current = name
         if name in STEPS and self._unbuilt:  # an added step, such as the demo, runs without them
             self._builder.start()
+
+    def dismantle(self) -> None:
+        """Delete the steps one at a time, then this and its session. All at once would stall the window."""
+        self._unbuilt = deque(part.deleteLater for part in (*reversed(self._steps.values()), self))
+        self.destroyed.connect(self.session.deleteLater)
+        self._builder.start()
 
     def event(self, event: QEvent) -> bool:
         """A shortcut of a step that is not yet built must work, or what is typed after it would code a document."""

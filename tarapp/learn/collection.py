@@ -86,11 +86,14 @@ class Collection:
         """Each document's weighted terms, none negative, in the order given. Empty for one without features."""
         return self._rows[numbers]
 
-    def margins(self, rule: Rule, shortlist: Numbers | None = None, turn: int = 0) -> Scores:
+    def margins(
+        self, rule: Rule, shortlist: Numbers | None = None, turn: int = 0, give_way: Callable[[], None] = lambda: None
+    ) -> Scores:
         """Of every document; or of a shortlist and this turn's share of the others, with NaN for the rest."""
         margins = np.full(self.size, np.nan, np.float32)
 
         def score(shard: tuple[slice | Numbers, csr_matrix]) -> None:
+            give_way()
             span, rows = shard
             themes = self.document_themes[span]
             margins[span] = rows @ rule.term_weights + np.einsum("ij,j->i", themes, rule.theme_weights)

@@ -48,8 +48,12 @@ def fit(lesson: Lesson) -> Fitted:
 
 
 class Ranker:
-    def __init__(self, collection: Collection, fit: Callable[[Lesson], Fitted] = fit):
-        self._collection, self._fit = collection, fit
+    """It calls `give_way` between its steps, which may hold it up while something more urgent is done."""
+
+    def __init__(
+        self, collection: Collection, fit: Callable[[Lesson], Fitted] = fit, give_way: Callable[[], None] = lambda: None
+    ):
+        self._collection, self._fit, self._give_way = collection, fit, give_way
 
     def update(
         self,
@@ -82,6 +86,7 @@ class Ranker:
         themes = np.vstack([collection.themes.of(hints), collection.document_themes[numbers]])
         themes[: accepted.shape[0]] = 0  # a term lifts the documents that hold it, and no others
 
+        self._give_way()
         costs = np.ones(rows.shape[0])
         costs[len(costs) - len(borrowed) :] = _BORROWED_WEIGHT
         if len(yes) + hints.shape[0]:
@@ -91,20 +96,23 @@ class Ranker:
         of_terms, of_themes = emphasis(collection.vocabulary.shares, rows, found, len(no))
         rows.data = rows.data * of_terms.astype(np.float64).take(rows.indices)  # or scikit-learn converts, more slowly
         rows = hstack([rows, csr_matrix(themes * of_themes)], "csr")  # the old rows go before liblinear copies these
+        self._give_way()
         weights, intercept = self._fit(Lesson(rows, found, costs))
+        self._give_way()
         term_weights, theme_weights = weights[: len(of_terms)] * of_terms, weights[len(of_terms) :] * of_themes
         rule, flags = Rule(term_weights, theme_weights), Flags.among(term_weights, collection.vocabulary.rarity)
 
         offsets = collection.flagged(flags) + collection.periods.effects(yes) + (intercept + _LEANING)
         shortlist = None if earlier is None else _likeliest(pool, earlier)
-        scores = _scores(collection.margins(rule, shortlist, turn=len(yes) + len(no)) + offsets)
+        scores = _scores(collection.margins(rule, shortlist, len(yes) + len(no), self._give_way) + offsets)
         if earlier is not None:
             scores = np.where(np.isnan(scores), earlier, scores)
         return Model(scores, collection.vocabulary, collection.themes, rule, flags, offsets)
 
     def complete(self, model: Model) -> Model:
         """Score the documents that kept their earlier scores too."""
-        return replace(model, scores=_scores(self._collection.margins(model.rule) + model.offsets))
+        margins = self._collection.margins(model.rule, give_way=self._give_way)
+        return replace(model, scores=_scores(margins + model.offsets))
 
     def _hints(self, blobs: list[bytes]) -> csr_matrix:
         rows = self._collection.vocabulary.rows(blobs)

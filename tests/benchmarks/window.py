@@ -100,6 +100,7 @@ def main(options, folder):
     began = time.perf_counter()
     from PySide6.QtCore import QSettings
     from PySide6.QtWidgets import QApplication
+    from shiboken6 import isValid
 
     from tarapp.gui.app import start
 
@@ -115,7 +116,8 @@ def main(options, folder):
     found = (module.stem.removeprefix("window_") for module in sorted(HERE.glob("window_*.py")))
     for part in options.parts or dict.fromkeys([*FIRST, *found]):
         import_module(f"window_{part}").run(bench)
-    bench.time("close", window.close_matter, lambda: not window.tasks.pending)
+    workspace = window.workspace
+    bench.time("close", window.close_matter, lambda: not isValid(workspace))
     window.close()
 
 

@@ -21,14 +21,15 @@ def run(bench):
     window.activateWindow()
     assert QTest.qWaitForWindowActive(window), "the window cannot take keys"
 
-    def code():
+    def code(idle=False):
         bench.pause(0.03)  # far quicker than any reader, so the model is always training
-        bench.until(lambda: not desk.busy)
+        bench.until(lambda: not desk.busy and not (idle and learner.busy))
         served = desk.served
         key = Qt.Key.Key_R if responsive[served.number] else Qt.Key.Key_N
         return bench.wait(partial(QTest.keyClick, window, key), lambda: desk.served is not served)
 
     bench.record("key to next document", lambda: [code() for _ in range(bench.options.calls)])
+    bench.record("  once training is done", lambda: [code(idle=True) for _ in range(60)])
     bench.pause(1.5)
     bench.time("other charts", review.charts.turn)
     bar, header = browser.list.verticalScrollBar(), browser.list.horizontalHeader()

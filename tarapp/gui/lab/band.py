@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pyqtgraph as pg
 from PySide6.QtCore import QSignalBlocker, QTimer, Signal
-from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QGridLayout
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QGridLayout, QSizePolicy, QWidget
 
 from tarapp.gui.charts import ChartView
 from tarapp.gui.lab.page import LabPage
@@ -33,6 +33,7 @@ class Histogram(ChartView):
         self.plot.addItem(self.region, ignoreBounds=True)
         self._reading.setProperty("role", "")
         self._across.hide()
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)  # or each new one moves the others
         self.drawn.connect(self._legend.hide)  # the page says it once for all ten
         theme().changed.connect(self._colour)
         self._colour()
@@ -72,6 +73,7 @@ class BandPage(LabPage):
         for at in range(len(NAMES)):
             self._grid.setColumnStretch(at % _ACROSS, 1)
             self._grid.setRowStretch(at // _ACROSS, 1)
+            self._grid.addWidget(QWidget(), *divmod(at, _ACROSS))  # an empty cell would have no spacing
         ends = label("Send to review the scores from"), self.low, label("to"), self.high
         controls = row(*ends, self.calibrated, self._summary, grow=self._summary)
         self.setLayout(column(controls, OneLine(_KEY, "small"), self._grid, spacing=6, grow=self._grid))
@@ -100,6 +102,7 @@ class BandPage(LabPage):
                 self.histograms[name] = Histogram(self.session)
                 self.histograms[name].dragged.connect(self._drag)
                 self._grid.addWidget(self.histograms[name], *divmod(NAMES.index(name), _ACROSS))
+                return
             if comparison and (chart := self.histograms[name]).showing != (trial, calibrated):
                 chart.showing = trial, calibrated
                 chart.show_chart(histogram(comparison, trial, calibrated))

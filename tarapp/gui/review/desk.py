@@ -14,7 +14,7 @@ from tarapp.matter import marking
 from tarapp.matter.coding import ASSIGNED, CALL
 from tarapp.matter.matter import DOCUMENTS
 from tarapp.matter.review.cycle import Review
-from tarapp.matter.review.learning import RANKING, REQUEST, Learner
+from tarapp.matter.review.learning import RANKING, REQUEST, Learner, features_of
 from tarapp.matter.review.place import remember_place, resume_place
 from tarapp.matter.review.queues import Opened, Queue, Served
 from tarapp.matter.review.reading import Reading, read
@@ -146,7 +146,7 @@ class Desk(QObject):
             may_train.set()
             show_error(self._session.window, error)
 
-        (may_train := self._matter.part(Learner).may_train).clear()
+        (may_train := features_of(self._matter).may_train).clear()
         self._moves += 1
         self._session.tasks.write(work, arrived, failed)
 

@@ -159,5 +159,7 @@ class DocumentList(NumberedList):
     def _changed(self, changes: set[str]) -> None:
         if changes & {DOCUMENTS, TIME_ZONE}:
             self._rows.known.clear()
-        if changes != {RANKING}:
             self.viewport().update()
+        elif changes != {RANKING}:
+            for at in map(_NAMES.index, ("call", "score")):  # painting the rest too would slow every call
+                self.viewport().update(self.columnViewportPosition(at), 0, self.columnWidth(at), self.height())

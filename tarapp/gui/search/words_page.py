@@ -1,7 +1,7 @@
 """Related words: what the matter's own language suggests, and the accepted terms that steer the ranking."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
@@ -61,10 +61,9 @@ class WordsPage(View):
         self._menu.aboutToShow.connect(self._offer_training)
         self._background.setMenu(self._menu)
         asking = button("Suggest", self.ask, "lightbulb", "primary"), button("From the request", partial(self.ask, ""))
-        self.table, self.map = Table("Suggested terms", _COLUMNS), WordMap()
+        self.table, self._map_place = Table("Suggested terms", _COLUMNS), row()
         self.table.verticalHeader().setDefaultSectionSize(26)
         self.table.activated.connect(lambda: self._use(self.search_widened.emit))
-        self.map.chosen.connect(lambda term: self.ask(quoted(term)))
         self.adding = button("Add to the search", partial(self._use, self.search_widened.emit), "plus")
         self.steering = button("Steer the ranking", partial(self._use, self._accept), "compass")
         self._note = OneLine("", "small")
@@ -89,7 +88,13 @@ class WordsPage(View):
             None,
         )
         listed = holder(column(self.table, self._note, actions, grow=self.table))
-        return splitter(listed, self.map, sizes=(640, 620))
+        return splitter(listed, holder(self._map_place), sizes=(640, 620))
+
+    @cached_property
+    def map(self) -> WordMap:
+        self._map_place.addWidget(made := WordMap())
+        made.chosen.connect(lambda term: self.ask(quoted(term)))
+        return made
 
     @property
     def search(self) -> str:

@@ -33,7 +33,7 @@ REQUEST = "request"  # {"text": the wording of the request for production}
 STEER = "steer"  # {"terms": accepted words}
 RANKING = "ranking"
 _SAVE_SECONDS = 120
-_GIVING_WAY = 0.2  # seconds, at most
+_GIVING_WAY = 0.06  # seconds, at most
 _KEPT, _WORTH_KEEPING = "terms and themes", 3000  # the cache's name, and from how many documents
 _BRIEF_TERMS = 1 << 20  # about 3,000 emails
 _log = logging.getLogger(__name__)
@@ -64,8 +64,10 @@ class Features:
         self._loaded: tuple[Catalogue, Collection] | None = None
         self._closing = threading.Event()
         self.beside_a_window = False
+        self.may_train = threading.Event()  # the window clears it while it turns to the next document
+        self.may_train.set()
         self._trainer = Workers(1, seconds=3600, memory=sys.maxsize, standing=True)
-        matter.closing.callback(self._close)
+        matter.closing.callback(self.close)
 
     def collection(self, catalogue: Catalogue) -> "Collection":
         with self._lock:
@@ -88,7 +90,11 @@ class Features:
             raise TarappError("Training stopped unexpectedly. The computer may be short of memory.")
         return fitted
 
-    def _close(self) -> None:
+    def give_way(self) -> None:
+        if not self.may_train.wait(_GIVING_WAY):
+            self.may_train.set()  # the window may itself be waiting for a ranking
+
+    def close(self) -> None:
         self._closing.set()
         self._trainer.close()
         with self._lock:
@@ -135,14 +141,19 @@ class Features:
             save_features(store, features.VERSION, rows)
 
 
+def features_of(matter: Matter) -> Features:
+    return matter.original_matter.part(Features)
+
+
 def collection_of(matter: Matter, catalogue: Catalogue | None = None) -> "Collection":
-    return matter.original_matter.part(Features).collection(catalogue or matter.catalogue)
+    return features_of(matter).collection(catalogue or matter.catalogue)
 
 
 def ranker_of(matter: Matter, catalogue: Catalogue) -> "Ranker":
     from tarapp.learn.ranker import Ranker
 
-    return Ranker(collection_of(matter, catalogue), matter.original_matter.part(Features).fit)
+    shared = features_of(matter)
+    return Ranker(shared.collection(catalogue), shared.fit, shared.give_way)
 
 
 class Learner:
@@ -161,8 +172,6 @@ class Learner:
         self._updating = threading.Lock()
         self._stale = threading.Event()
         self._stale.set()
-        self.may_train = threading.Event()  # the window clears it while it turns to the next document
-        self.may_train.set()
         self._stopping = self._unfinished = False
         self._thread: threading.Thread | None = None
         matter.subscribe(lambda changes: self._stale.set() if changes & self.learns_from else None)
@@ -203,8 +212,11 @@ class Learner:
 
     def start(self) -> None:
         """Retrain after every call from now on, without making anyone wait."""
-        self.matter.original_matter.part(Features).beside_a_window = True
         if not self._thread:
+            shared = features_of(self.matter)
+            shared.beside_a_window = True
+            if not self.matter.is_rehearsal:
+                self.matter.closing.callback(shared.close)  # first, or closing would wait for the thread to load them
             self._thread = threading.Thread(target=self._keep_up, name="learner", daemon=True)
             self._thread.start()
 
@@ -226,7 +238,7 @@ class Learner:
     def _keep_up(self) -> None:
         saved_at = -float("inf")
         while self._stale.wait() and not self._stopping:
-            self.may_train.wait(_GIVING_WAY)
+            features_of(self.matter).give_way()
             try:
                 ranking = self.update(hurried=True)
                 if ranking and ranking.partial and not self._stale.is_set():
