@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QFontMetrics, QPixmap
+from PySide6.QtGui import QFontMetrics, QPixmap, QShowEvent
 from PySide6.QtWidgets import QFrame, QToolButton
 
 from tarapp.domain.charts import LOG_FLOOR, Axis, Chart, Series, Shape
@@ -60,7 +60,7 @@ class ChartView(QFrame):
         self._legend.setTextFormat(Qt.TextFormat.RichText)
         self._across = label("", "small")
         self._items: list[Any] = []
-        self._look: object = None
+        self._look: tuple[object, ...] = ()
         scales = {side: _Scale(side, maxTickLength=0) for side in ("left", "bottom")}
         self.plot = pg.PlotWidget(axisItems=scales, enableMenu=False)
         self.plot.setMinimumSize(160, 90)
@@ -76,8 +76,11 @@ class ChartView(QFrame):
         layout = column(top, self._reading, self.plot, bottom, spacing=2, grow=self.plot)
         layout.setContentsMargins(12, 4, 8, 6)
         self.setLayout(layout)
-        theme().changed.connect(self._draw)
+        theme().changed.connect(self._follow_theme)
         self._draw()
+
+    def showEvent(self, _: QShowEvent) -> None:
+        self._follow_theme()
 
     def show_chart(self, chart: Chart) -> None:
         self.chart = chart
@@ -112,6 +115,10 @@ class ChartView(QFrame):
         large.grab()  # the first drawing only lays it out
         large.deleteLater()
         return large.grab()
+
+    def _follow_theme(self) -> None:
+        if self.isVisible() and self._look[2:] != (theme().name, theme().scale):
+            self._draw()
 
     def _draw(self) -> None:
         chart = self.chart

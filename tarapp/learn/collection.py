@@ -59,13 +59,17 @@ class Collection:
             self.vocabulary = Vocabulary.counted(counts)
         self.featured: Mask = np.zeros(size, bool)
         days, lengths = np.zeros(size, np.int32), np.zeros(size, np.int64)
-        values, columns = bytearray(), bytearray()  # these grow in place, where stacking would double the memory
+        # Stacking the batches would double the memory, and freeing an array that grew by steps stalls the window.
+        room, end = int(self.vocabulary.shares.sum(dtype=float) * size), 0
+        values, columns = np.empty(room, np.float32), np.empty(room, np.int32)
         for (numbers, blobs), rows in _in_threads(lambda b: (b, self.vocabulary.rows(b[1])), _batches(blocks())):
             self.featured[numbers], days[numbers], lengths[numbers] = True, days_of(blobs), np.diff(rows.indptr)
-            values += rows.data.data
-            columns += rows.indices.data
-        starts, width = np.r_[0, lengths.cumsum()], len(self.vocabulary)
-        self._rows = _matrix(np.frombuffer(values, np.float32), np.frombuffer(columns, np.int32), starts, width)
+            first, end = end, end + rows.nnz
+            for whole, part in ((values, rows.data), (columns, rows.indices)):
+                if end > len(whole):  # a packet's documents may be longer than its matter's
+                    whole.resize(end, refcheck=False)
+                whole[first:end] = part
+        self._rows = _matrix(values[:end], columns[:end], np.r_[0, lengths.cumsum()], len(self.vocabulary))
         self._holders = list(self._indexed())
         self.is_large: bool = self._rows.nnz > _LARGE_TERMS  # scoring all of it takes longer than training
         self._shards = self._sharded()

@@ -1,4 +1,5 @@
 from tarapp.domain.calls import Call
+from tarapp.gui.charts import ChartView
 
 
 def test_a_shortcut_works_before_its_step_is_built(user, matter, add_mail):
@@ -14,18 +15,21 @@ def test_a_shortcut_works_before_its_step_is_built(user, matter, add_mail):
 
 
 def test_a_hidden_step_takes_the_new_theme_when_it_is_next_shown(user, matter, add_mail):
-    def card_colour():
-        picture = user.go("Review").viewer.grab().toImage()
-        return picture.pixelColor(picture.width() // 2, picture.height() - 20).lightness()
+    def lightness():
+        review = user.go("Review")
+        card, plot = review.viewer.grab().toImage(), review.charts.scores.findChild(ChartView).plot
+        colours = card.pixelColor(card.width() // 2, card.height() - 20), plot.backgroundBrush().color()
+        return [colour.lightness() for colour in colours]
 
     add_mail(matter, ["price caps"])
     user.open(matter)
-    light = card_colour()
+    light = lightness()
     user.go("Collect")
     user.press("Ctrl+Shift+L")
-    dark = card_colour()
+    dark = lightness()
     user.press("Ctrl+Shift+L")
-    assert dark < 60 < 240 < light == card_colour()
+    assert max(dark) < 60 < 240 < min(light)
+    assert light == lightness()
 
 
 def test_a_matter_reopens_at_once_after_closing(user, matter, add_mail):

@@ -173,6 +173,13 @@ def test_a_packet_learns_from_features_that_cannot_be_read_back(blobs, collectio
     assert best(learn(packet, VALVES[:10], ALL[-30:]), 10, assigned) == set(VALVES[30:])
 
 
+def test_a_packet_of_unusually_long_documents_holds_all_their_terms(collection):
+    long = blob(" ".join(f"word{at}" for at in range(300)))
+    packet = collect(dict.fromkeys([1, 2, 3], long), size=4, definition=collection.definition())
+    assert packet.rows(np.array([3])).nnz > 2 * collection.vocabulary.shares.sum()
+    assert (packet.rows(np.arange(1, 4)) != collection.vocabulary.rows([long] * 3)).nnz == 0
+
+
 def test_a_hurried_update_scores_the_likeliest_now_and_the_rest_in_turn(blobs, monkeypatch):
     monkeypatch.setattr(collection_module, "_SHARD_TERMS", 500)
     monkeypatch.setattr("tarapp.learn.ranker._SHORTLIST", 50)

@@ -69,7 +69,7 @@ def _labels(saved: Arrays) -> Labels:
     return Labels(as_text(saved["names"]).split(), saved["documents"], saved["labels"])
 
 
-DOMAINS = Derived("domains", _domains, _labels, large=np.inf)  # its steps are short, and a process is slow to start
+DOMAINS = Derived("domains", _domains, _labels, large=200_000)  # with fewer, it takes less than starting a process
 
 
 class _Custodians:
