@@ -55,7 +55,8 @@ def run(bench):
             pane = viewer.pane if review.desk.reading and review.desk.reading.document.number == number else None
             return pane is not None and (pane is not viewer.pages or pane.is_drawn)
 
-        bench.wait(partial(session.open_document, 1), lambda: session.document == 1)
+        other = int(matter.coding.visible.argmax())
+        bench.wait(partial(session.open_document, other), lambda: session.document == other)
         seconds = bench.wait(partial(session.open_document, number), readable)
         bench.until(lambda: not viewer.tasks.pending)
         return seconds

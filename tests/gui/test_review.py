@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QLabel, QLineEdit, QPlainTextEdit
 
 from tarapp.gui.review.bulk import BulkCoding
 from tarapp.gui.welcome import NewMatter
+from tarapp.matter.produce.sequestering import sequester
 from tarapp.matter.review.learning import Learner, set_request
 
 TURBINES = ["The turbine blade cracked in test", "Warranty claim for the cracked blade", "Blade coating failed again"]
@@ -107,6 +108,22 @@ def test_undo_and_going_back(user, matter, review):
     assert shown(review) == first
     user.press("S")
     assert shown(review) != first and matter.coding.call(first) == "not-responsive"
+
+
+def test_no_key_leads_back_to_a_sequestered_document(user, matter, review):
+    first = shown(review)
+    user.press("N")
+    second = shown(review)
+    user.press("N")
+    third = shown(review)
+    sequester(matter, [second])
+    user.press("Ctrl+Z")
+    assert shown(review) == third
+    user.press("B")
+    assert shown(review) == first
+    user.window.session.open_document(second)
+    assert any("sequestered" in label.text() for label in user.dialog().findChildren(QLabel))
+    assert shown(review) == first
 
 
 def test_marks_stay_with_their_document_and_typing_codes_nothing(user, matter, review):

@@ -94,7 +94,9 @@ class LabStep(View):
             job = compare(self.matter, keywords, self.seed.value(), self._arrived.emit)
             self._job = self.session.tasks.run("Lab", job)
             self._job.ended.connect(self._ended)
-            QTimer.singleShot(0, self, lambda: self.accuracy)  # built with the others, it would stall the window
+            # Built together, or with the first result, the pages would stall the window.
+            for turn, page in enumerate((lambda: self.accuracy, lambda: self.calibration, lambda: self.bands)):
+                QTimer.singleShot(60 * turn, self, page)
             self._show_controls()
 
     def cancel(self) -> None:

@@ -89,6 +89,8 @@ class Desk(QObject):
         self._move(self.review.serve)
 
     def back(self) -> None:
+        while self._behind and not self._matter.coding.visible[self._behind[-1]]:
+            self._behind.pop()
         if self.review.queue.blind:
             self._session.say("There is no going back in a blind sample, but Undo takes back your last call.")
         elif self._behind and not self.busy:
@@ -115,7 +117,8 @@ class Desk(QObject):
             said.append(f"Undone: {marking.describe(marks[0])[:80]}" if marks else "There is nothing to undo.")
             if self.review.queue.blind:
                 return self.review.serve() if marks and marks[0].kind not in marking.ASIDES else current
-            if len(numbers) != 1 or (current and current.number == numbers[0]):
+            hidden = not self._matter.coding.visible[numbers].all()
+            if len(numbers) != 1 or hidden or (current and current.number == numbers[0]):
                 return current or self.review.serve()
             return self.review.open(int(numbers[0]))
 
@@ -165,7 +168,6 @@ class Desk(QObject):
             if changes & {DOCUMENTS, CALL} and self.review.queue.remaining():
                 self.return_to_queue()
         elif not coding.visible[served.number]:
-            self._behind.clear()
             self._move(self.review.serve, leaves_trail=False)
         elif ENDED in changes and served.queue.blind:
             self.return_to_queue()  # a call on an ended sample's document would be dropped

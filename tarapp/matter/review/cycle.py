@@ -6,6 +6,8 @@ import numpy as np
 
 from tarapp.domain.arrays import Numbers
 from tarapp.domain.calls import Call
+from tarapp.domain.documents import control_number
+from tarapp.domain.errors import TarappError
 from tarapp.matter.matter import Matter
 from tarapp.matter.review.queues import Opened, Queue, Served
 from tarapp.matter.validation.certificate import Mixer
@@ -54,6 +56,8 @@ class Review:
 
     def open(self, number: int) -> Served:
         """A document that the reviewer picked, or went back to."""
+        if not self.matter.coding.visible[number]:
+            raise TarappError(f"{control_number(number)} has been sequestered or purged.")
         return Opened(self.matter).show(number)
 
     def code(self, served: Served, call: Call, seconds: float = 0) -> None:
