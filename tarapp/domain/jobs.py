@@ -1,5 +1,7 @@
 """Long jobs are generators: the window and the command line drive the same one, and cancel by closing it."""
 
+import os
+import sys
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from typing import TypeAlias, TypeVar
@@ -20,6 +22,12 @@ class Progress:
 
 
 Job: TypeAlias = Generator[Progress, None, T]
+
+
+def step_back() -> None:
+    """From now on this thread, and the threads and processes that it starts, give way to the window."""
+    if sys.platform == "linux":  # other systems favour the window's thread by themselves
+        os.nice(6)
 
 
 def finish(job: Job[T], report: Callable[[Progress], object] = lambda _: None) -> T:

@@ -13,7 +13,6 @@ from PySide6.QtWidgets import QApplication
 
 from tarapp.domain.resources import RESOURCES
 from tarapp.gui.dialogs import show_error
-from tarapp.gui.tasks import Tasks
 from tarapp.gui.window import Window
 from tarapp.gui.workspace import load_code
 
@@ -33,7 +32,6 @@ def start() -> Window:
     """Show the window, and make Python safe and fair for it beside busy threads."""
     sys.setswitchinterval(0.0005)  # the window waits this long each time that it needs the interpreter back
     gc.disable()  # Qt objects may be freed only on the window's thread
-    Tasks.niceness = 6
     window = Window()
     gc.set_threshold(700, 10, 60)  # a whole collection at most every two minutes
     _Collector(window).start()

@@ -1,6 +1,5 @@
 """Work off the window's thread. Every callback runs on the window's thread, and none after `stop`."""
 
-import os
 import sys
 import threading
 import time
@@ -13,7 +12,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from shiboken6 import isValid
 
-from tarapp.domain.jobs import Job, Progress, finish
+from tarapp.domain.jobs import Job, Progress, finish, step_back
 
 T = TypeVar("T")
 Done = Callable[[T], object] | None
@@ -37,7 +36,6 @@ class RunningJob(QObject):
 
 
 class Tasks(QObject):
-    niceness = 0  # of jobs, and of the threads and processes that they start
     job_started = Signal(RunningJob)
     _finished = Signal(object)
 
@@ -48,7 +46,7 @@ class Tasks(QObject):
         self._on_error = on_error
         self._writer = ThreadPoolExecutor(1, "writer")
         self._readers = ThreadPoolExecutor(4, "reader")
-        self._workers = ThreadPoolExecutor(8, "job", self._step_back)
+        self._workers = ThreadPoolExecutor(8, "job", step_back)
         self._latest: dict[Hashable, object] = {}
         self._closed = False
         self._due: deque[Callable[[], object]] = deque()
@@ -107,10 +105,6 @@ class Tasks(QObject):
         )
         return running
 
-    def start_behind(self, start: Callable[[], object]) -> None:
-        """For something that starts a thread of its own, which should give way to the window as jobs do."""
-        self._submit(self._workers, start, None, None)
-
     @property
     def awaited(self) -> list[RunningJob]:
         return [job for job in self.jobs if not job.is_chore]
@@ -133,10 +127,6 @@ class Tasks(QObject):
         self._writer.shutdown()
         self._readers.shutdown(cancel_futures=True)
         self._workers.shutdown(cancel_futures=True)
-
-    def _step_back(self) -> None:
-        if sys.platform == "linux":  # other systems favour the window's thread by themselves
-            os.nice(self.niceness)
 
     def _submit(self, pool: ThreadPoolExecutor, work: Callable[[], T], done: Done[T], failed: Failed) -> None:
         def settle(callback: Callable[[Any], object] | None, outcome: object) -> None:

@@ -30,7 +30,7 @@ def test_comparing_dragging_the_band_and_exporting(user, lab, tmp_path):
     lab.calibration.which.setCurrentText("SVC")
     assert [series.name for series in lab.calibration.after.chart.series[1:]] == ["SVC, with 95% intervals"]
     lab.tabs.setCurrentIndex(2)
-    user.qtbot.waitUntil(lambda: len(lab.bands.histograms) == len(NAMES))
+    user.qtbot.waitUntil(lambda: sum(bool(chart.showing) for chart in lab.bands.histograms.values()) == len(NAMES))
     plot, keywords = lab.bands.histograms["SGD"].plot, lab.bands.histograms["Keywords"]
     assert keywords.chart.reading == "0 to review, 0 responsive"
 

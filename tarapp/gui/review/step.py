@@ -137,7 +137,7 @@ class ReviewStep(View):
         QTimer.singleShot(_SETTLING_MS, self, self._start_learning)
 
     def _start_learning(self) -> None:
-        self.session.tasks.start_behind(self.matter.part(Learner).start)
+        self.session.tasks.write(self.matter.part(Learner).start)
 
     def hideEvent(self, _: QHideEvent) -> None:
         self._keys.setEnabled(False)  # a key must never code a document that is not on screen

@@ -15,6 +15,7 @@ import numpy as np
 from tarapp.domain.arrays import Mask, Scores
 from tarapp.domain.catalogue import Catalogue
 from tarapp.domain.errors import TarappError
+from tarapp.domain.jobs import step_back
 from tarapp.ingest.workers import Failure, Workers
 from tarapp.learn import features
 from tarapp.matter.coding import CALL, CULLED, HELD_OUT, SEQUESTERED, Coding
@@ -236,6 +237,7 @@ class Learner:
         return Ranking(model.scores, version, model, None if earlier is None else partial(ranker.complete, model))
 
     def _keep_up(self) -> None:
+        step_back()
         saved_at = -float("inf")
         while self._stale.wait() and not self._stopping:
             features_of(self.matter).give_way()
