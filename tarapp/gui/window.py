@@ -167,7 +167,7 @@ class Window(QMainWindow):
     def _check_figures(self) -> None:
         from tarapp.gui.validate.checking import Calculator
 
-        Calculator(self).open()
+        Calculator(self, self.tasks).open()
 
     def _check_audit(self) -> None:
         from tarapp.gui.validate.checking import check_audit

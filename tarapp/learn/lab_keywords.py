@@ -3,6 +3,7 @@
 import numpy as np
 
 from tarapp.domain.arrays import Mask
+from tarapp.domain.loading import ONE_AT_A_TIME
 from tarapp.text.words import words
 
 MOST_KEYWORDS = 10
@@ -10,7 +11,8 @@ MOST_KEYWORDS = 10
 
 def pick_keywords(task: tuple[list[str], Mask]) -> list[str]:
     """Add whichever word most raises F1 on these documents, until none does."""
-    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer
+    with ONE_AT_A_TIME:
+        from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer
 
     texts, responsive = task
     said = [{word for word in words(text) if word.isalpha() and len(word) > 2} - ENGLISH_STOP_WORDS for text in texts]

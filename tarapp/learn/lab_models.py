@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from tarapp.domain.arrays import Mask, Numbers, Scores
+from tarapp.domain.loading import ONE_AT_A_TIME
 from tarapp.learn.lab_split import PARTS, subsample
 
 TOPICS, BEST_WORDS = 200, 2000
@@ -52,15 +53,16 @@ class Exercise:
 
 
 def estimator(name: str) -> Any:
-    from sklearn.ensemble import RandomForestClassifier
-    from sklearn.feature_selection import SelectKBest, chi2
-    from sklearn.gaussian_process import GaussianProcessClassifier
-    from sklearn.gaussian_process.kernels import RBF
-    from sklearn.linear_model import LogisticRegression, SGDClassifier
-    from sklearn.naive_bayes import MultinomialNB
-    from sklearn.neural_network import MLPClassifier
-    from sklearn.pipeline import make_pipeline
-    from sklearn.svm import SVC
+    with ONE_AT_A_TIME:
+        from sklearn.ensemble import RandomForestClassifier
+        from sklearn.feature_selection import SelectKBest, chi2
+        from sklearn.gaussian_process import GaussianProcessClassifier
+        from sklearn.gaussian_process.kernels import RBF
+        from sklearn.linear_model import LogisticRegression, SGDClassifier
+        from sklearn.naive_bayes import MultinomialNB
+        from sklearn.neural_network import MLPClassifier
+        from sklearn.pipeline import make_pipeline
+        from sklearn.svm import SVC
 
     even = {"class_weight": "balanced", "random_state": 0}
     network = {"alpha": 0.05, "learning_rate_init": 0.003, "max_iter": 100, "tol": 1e-3, "random_state": 0}
@@ -90,8 +92,9 @@ def topics(exercise: Exercise) -> Exercise:
 
     Otherwise they would project differently from the training documents, and no calibration would carry over.
     """
-    from sklearn.preprocessing import normalize
-    from sklearn.utils.extmath import randomized_svd
+    with ONE_AT_A_TIME:
+        from sklearn.preprocessing import normalize
+        from sklearn.utils.extmath import randomized_svd
 
     sample = exercise.rows[np.random.default_rng(0).permutation(exercise.rows.shape[0])[:_TOPIC_SAMPLE]]
     common = np.sort(np.argsort(-sample.getnnz(0), kind="stable")[:_TOPIC_COLUMNS])
@@ -100,7 +103,8 @@ def topics(exercise: Exercise) -> Exercise:
 
 
 def try_classifier(task: tuple[Classifier, Exercise]) -> tuple[Scores, Scores | None]:
-    from scipy.special import expit
+    with ONE_AT_A_TIME:
+        from scipy.special import expit
 
     classifier, exercise = task
 
@@ -135,8 +139,9 @@ def scored(
 
 def platt(scores: Any, responsive: Mask) -> Callable[[Scores], Scores]:
     """A logistic map of the log-odds, with Platt's softened targets, so that no perfect split gives a certainty."""
-    from scipy.special import expit, logit
-    from sklearn.linear_model import LogisticRegression
+    with ONE_AT_A_TIME:
+        from scipy.special import expit, logit
+        from sklearn.linear_model import LogisticRegression
 
     def odds(values: Any) -> Any:
         return logit(np.clip(np.asarray(values, float), 1e-4, 1 - 1e-4))

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from tarapp.domain.arrays import Numbers
 from tarapp.domain.jobs import Job, Progress
+from tarapp.domain.loading import ONE_AT_A_TIME
 from tarapp.search.groups import Groups, linked
 from tarapp.text.words import words
 
@@ -130,7 +131,8 @@ class _Runs(dict[int, NDArray[np.uint32]]):
 
 def _settle(leaders: Numbers, likeliest_first: Numbers, read: Read) -> Job[Numbers]:
     """A much-copied document is in dozens of pairs. Those that touch are measured together, so that it is read once."""
-    from scipy.cluster.hierarchy import DisjointSet
+    with ONE_AT_A_TIME:
+        from scipy.cluster.hierarchy import DisjointSet
 
     pairs = likeliest_first[leaders[likeliest_first[:, 0]] != leaders[likeliest_first[:, 1]]]
     clusters = linked(len(leaders), *leaders[pairs].T)[leaders[pairs[:, 0]]]

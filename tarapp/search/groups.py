@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from tarapp.domain.arrays import Numbers
+from tarapp.domain.loading import ONE_AT_A_TIME
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,8 +26,9 @@ class Groups:
 
 def linked(size: int, ones: Numbers, others: Numbers) -> Numbers:
     """The leaders of the groups that these pairs make."""
-    from scipy.sparse import coo_matrix
-    from scipy.sparse.csgraph import connected_components
+    with ONE_AT_A_TIME:
+        from scipy.sparse import coo_matrix
+        from scipy.sparse.csgraph import connected_components
 
     labels = connected_components(coo_matrix((np.ones(len(ones), bool), (ones, others)), (size, size)), False)[1]
     leaders: Numbers = np.unique(labels, return_index=True)[1][labels]

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from tarapp.domain.arrays import distinct
 from tarapp.domain.jobs import Job, Progress
+from tarapp.domain.loading import ONE_AT_A_TIME
 from tarapp.search.quotes import messages
 from tarapp.search.vectors import Vectors, common_words
 from tarapp.text.words import words
@@ -27,7 +28,8 @@ Codes = NDArray[np.int32]  # each is a place in the list of terms; 0 ends a mess
 
 
 def train(texts: Iterable[str], total: int) -> Job[Vectors]:
-    from gensim.models import Word2Vec
+    with ONE_AT_A_TIME:
+        from gensim.models import Word2Vec
 
     terms, single = yield from _read(texts, total)
     phrased = _with_phrases(terms, single)

@@ -8,6 +8,7 @@ import Stemmer
 from numpy.typing import NDArray
 
 from tarapp.domain.errors import TarappError
+from tarapp.domain.loading import ONE_AT_A_TIME
 from tarapp.domain.query import stem_of, word_pattern
 from tarapp.text.words import words
 
@@ -61,7 +62,8 @@ class Vectors:
 
     def flattened(self, terms: Sequence[str]) -> dict[str, tuple[float, float]]:
         """A place from 0 to 1 each way for every known term, keeping near neighbours near."""
-        from sklearn.manifold import TSNE
+        with ONE_AT_A_TIME:
+            from sklearn.manifold import TSNE
 
         known = {term: point for term in terms if (point := self.point(term)) is not None}
         if len(known) < 4:
@@ -76,7 +78,8 @@ class Vectors:
 
 def common_words() -> frozenset[str]:
     """Words that only hold a sentence together. The usual list has some that are the very subject of lawsuits."""
-    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+    with ONE_AT_A_TIME:
+        from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
     return frozenset(ENGLISH_STOP_WORDS) - {"amount", "bill", "fire", "interest", "mill", "mine", "system"}
 

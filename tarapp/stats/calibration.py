@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tarapp.domain.arrays import Numbers
+from tarapp.domain.loading import ONE_AT_A_TIME
 from tarapp.stats.intervals import Interval, proportion
 
 _FEWEST_OF_EACH = 10  # responsive and not, in each half, before a map is tried
@@ -78,7 +79,8 @@ def probability_map(scores: ArrayLike, responsive: ArrayLike) -> ProbabilityMap 
     half = len(p) // 2
     if min(min(part.sum(), (~part).sum()) for part in (y[:half], y[half:])) < _FEWEST_OF_EACH:
         return None
-    from sklearn.linear_model import LogisticRegression
+    with ONE_AT_A_TIME:
+        from sklearn.linear_model import LogisticRegression
 
     fit = LogisticRegression(C=100).fit(_log_odds(p[:half])[:, None], y[:half])
     slope, intercept = float(fit.coef_[0, 0]), float(fit.intercept_[0])

@@ -3,14 +3,16 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from math import ceil, floor
 from statistics import NormalDist
+from typing import Any
 
 import numpy as np
 
 from tarapp.domain.counting import plural
 from tarapp.domain.errors import TarappError
+from tarapp.domain.loading import ONE_AT_A_TIME
 
 ALPHA = 0.05
 MOST_SAMPLED, MOST_DOCUMENTS = 10**7, 10**10  # beyond these, floating point would decide a bound
@@ -115,11 +117,18 @@ def proportion(hits: int, sample: int, population: int | None = None, alpha: flo
     if population is not None:
         fewest, most = count_bounds(hits, sample, population, alpha / 2)
         return Interval(hits / sample, fewest / population, most / population)
-    from scipy.special import betaincinv
-
-    low = betaincinv(hits, sample - hits + 1, alpha / 2) if hits else 0
-    high = betaincinv(hits + 1, sample - hits, 1 - alpha / 2) if hits < sample else 1
+    low = _beta_quantile()(hits, sample - hits + 1, alpha / 2) if hits else 0
+    high = _beta_quantile()(hits + 1, sample - hits, 1 - alpha / 2) if hits < sample else 1
     return Interval(hits / sample, float(low), float(high))
+
+
+@cache
+def _beta_quantile() -> Any:
+    """Kept, so that the window never waits for another thread's import."""
+    with ONE_AT_A_TIME:
+        from scipy.special import betaincinv
+
+    return betaincinv
 
 
 def share(stratum: Stratum, alpha: float = ALPHA, undecided_are_hits: bool = True) -> Interval:

@@ -6,6 +6,7 @@ from fractions import Fraction
 import numpy as np
 
 from tarapp.domain.arrays import Numbers
+from tarapp.domain.loading import ONE_AT_A_TIME
 
 TARGET_SET = 10
 
@@ -44,7 +45,8 @@ def knee(found: Numbers) -> Knee | None:
 
 def qbcb_rank(responsive: int, target: Fraction, confidence: Fraction) -> int | None:
     """How many of a sample's responsive documents must be reached (Lewis, Yang and Frieder 2021). None if too few."""
-    from scipy.special import bdtr
+    with ONE_AT_A_TIME:
+        from scipy.special import bdtr
 
     enough = np.flatnonzero(bdtr(np.arange(responsive), responsive, float(target)) >= float(confidence))
     return int(enough[0]) + 1 if len(enough) else None

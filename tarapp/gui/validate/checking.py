@@ -13,9 +13,12 @@ from tarapp.matter.validation.audit import Finding, verify_audit
 from tarapp.stats.intervals import MOST_SAMPLED, Stratum, elusion_recall, proportion
 from tarapp.stats.levels import CONFIDENCE
 
+_ANSWERS = "Responsive share", "Recall"
+
 
 class Calculator(Dialog):
-    def __init__(self, parent: QWidget):
+    def __init__(self, parent: QWidget, tasks: Tasks):
+        self._tasks = tasks
         self.sample, self.hits = QSpinBox(minimum=1, maximum=MOST_SAMPLED, value=385), QSpinBox(maximum=MOST_SAMPLED)
         self.pile, self.found = QSpinBox(maximum=10**9), QSpinBox(maximum=10**9)
         for box in (self.pile, self.found):
@@ -32,17 +35,22 @@ class Calculator(Dialog):
         for field in (self.sample, self.hits, self.pile, self.found, self.confidence):
             field.setGroupSeparatorShown(True)
             field.valueChanged.connect(self._work_out)
+        self.answers.fill(zip(_ANSWERS, ("", ""), strict=True))
         self._work_out()
 
     def _work_out(self) -> None:
         sample, hits, pile, found = (box.value() for box in (self.sample, self.hits, self.pile, self.found))
         alpha = float(1 - self.confidence.level)
-        try:
-            share: object = proportion(hits, sample, pile or None, alpha)
-            recall = elusion_recall(found, Stratum(pile, sample, hits), alpha) if pile and found else None
-        except TarappError as error:
-            share, recall = error, None
-        self.answers.fill([("Responsive share", share), ("Recall", recall or "Needs all four counts")])
+
+        def answers() -> list[tuple[str, object]]:
+            try:
+                share: object = proportion(hits, sample, pile or None, alpha)
+                recall = elusion_recall(found, Stratum(pile, sample, hits), alpha) if pile and found else None
+            except TarappError as error:
+                share, recall = error, None
+            return list(zip(_ANSWERS, (share, recall or "Needs all four counts"), strict=True))
+
+        self._tasks.fetch(self, answers, self.answers.fill)
 
 
 def check_audit(window: QWidget, tasks: Tasks) -> None:

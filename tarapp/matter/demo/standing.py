@@ -8,6 +8,7 @@ import numpy as np
 
 from tarapp.domain.arrays import Mask, Numbers
 from tarapp.domain.charts import Chart, Tone
+from tarapp.domain.loading import ONE_AT_A_TIME
 from tarapp.matter.demo.play import Play, Stage
 from tarapp.matter.demo.turns import headline
 from tarapp.matter.validation.proof import Proof, proof_chart, proof_of
@@ -153,7 +154,8 @@ def _learnt(play: Play, found: Numbers) -> list[str]:
     ranking = play.learner.ranking
     if not ranking or not ranking.model or not len(found):
         return []
-    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+    with ONE_AT_A_TIME:
+        from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
     some = list(play.matter.documents(found[:: 1 + len(found) // 40]))
     people = " ".join(f"{one.header.sender} {one.header.to}" for one in some)

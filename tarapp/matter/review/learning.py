@@ -16,6 +16,7 @@ from tarapp.domain.arrays import Mask, Scores
 from tarapp.domain.catalogue import Catalogue
 from tarapp.domain.errors import TarappError
 from tarapp.domain.jobs import step_back
+from tarapp.domain.loading import ONE_AT_A_TIME
 from tarapp.ingest.workers import Failure, Workers
 from tarapp.learn import features
 from tarapp.matter.coding import CALL, CULLED, HELD_OUT, SEQUESTERED, Coding
@@ -80,7 +81,8 @@ class Features:
 
     def fit(self, lesson: "Lesson") -> "Fitted":
         """No other thread can run while scikit-learn copies the rows, so a window has many fitted in a process."""
-        from tarapp.learn.ranker import fit
+        with ONE_AT_A_TIME:
+            from tarapp.learn.ranker import fit
 
         if not self.beside_a_window or lesson.rows.nnz <= _BRIEF_TERMS:
             return fit(lesson)
@@ -103,7 +105,8 @@ class Features:
 
     def _load(self, catalogue: Catalogue) -> "Collection":
         """Counting the terms and finding the themes is over half the work, so a large matter keeps them."""
-        from tarapp.learn.collection import Collection
+        with ONE_AT_A_TIME:
+            from tarapp.learn.collection import Collection
 
         store = self._matter.store
         began = edition(store)
@@ -151,7 +154,8 @@ def collection_of(matter: Matter, catalogue: Catalogue | None = None) -> "Collec
 
 
 def ranker_of(matter: Matter, catalogue: Catalogue) -> "Ranker":
-    from tarapp.learn.ranker import Ranker
+    with ONE_AT_A_TIME:
+        from tarapp.learn.ranker import Ranker
 
     shared = features_of(matter)
     return Ranker(shared.collection(catalogue), shared.fit, shared.give_way)

@@ -130,8 +130,10 @@ def test_the_calculator_gives_what_the_command_does_with_no_matter_open(user):
     dialog = user.dialog()
     for box, count in ((dialog.sample, 500), (dialog.hits, 50), (dialog.pile, 8000), (dialog.found, 1200)):
         box.setValue(count)
+    user.settle()
     assert dialog.answers.values["Recall"].text() == "60.0% (53.8% to 66.5%)"
     dialog.pile.setValue(100)
+    user.settle()
     assert "cannot be drawn" in dialog.answers.values["Responsive share"].text()
 
 
