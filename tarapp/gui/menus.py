@@ -1,6 +1,6 @@
 """The menu bar. Every action of the app has an entry here, and a shortcut."""
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QKeyCombination, QObject
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenuBar
 
@@ -41,6 +41,10 @@ class Menus:
             for action in set(menu.actions()).intersection(actions):
                 menu.removeAction(action)
         self._tidy()
+
+    def knows(self, keys: QKeyCombination) -> bool:
+        """Whether these keys are the whole shortcut of an entry."""
+        return any(action.shortcut() == QKeySequence(keys) for action in self.actions())
 
     def _tidy(self) -> None:
         for menu in reversed(self._menus.values()):

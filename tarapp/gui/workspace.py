@@ -26,6 +26,7 @@ STEPS = {
 }
 # Features without a step of their own. Each has an `install(session)`.
 FEATURES = ("tarapp.gui.team.menu", "tarapp.gui.safety.menu", "tarapp.gui.demo.menu", "tarapp.gui.collect.scans")
+_MODIFIERS = Qt.Key.Key_Control, Qt.Key.Key_Shift, Qt.Key.Key_Alt
 
 
 def _module_of(step: str) -> ModuleType:
@@ -111,9 +112,12 @@ class Workspace(QWidget):
     def event(self, event: QEvent) -> bool:
         """A shortcut of a step that is not yet built must work, or what is typed after it would code a document."""
         if isinstance(event, QKeyEvent) and event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-            while self._unbuilt:
+            while self._unbuilt and event.key() not in _MODIFIERS and not self._is_ready_for(event):
                 self._build_next()
         return super().event(event)
+
+    def _is_ready_for(self, event: QKeyEvent) -> bool:
+        return bool(self.current) and self.session.window.menus.knows(event.keyCombination())
 
     def _dress(self) -> None:
         for piece in filter(None, (self._rail_frame, self._stack.currentWidget())):
