@@ -26,6 +26,7 @@ _MOST_THREADS = 4
 _THREADS = min(os.cpu_count() or 1, _MOST_THREADS)
 _BATCH_BYTES = 1 << 19
 _THEME_DOCUMENTS, _THEME_TERMS = 20_000, 6_000_000  # at most, in the sample that themes are found in
+_STEP = np.float32(1 / 32767)  # values run from 0 to 1, and are held in these steps, in two bytes each
 _SHARD_TERMS = 1 << 21
 _LARGE_TERMS, _TURNS = 1 << 23, 16
 _INDEXED_TERMS = 1 << 25  # at a time, since indexing them takes six bytes each for a moment
@@ -61,11 +62,11 @@ class Collection:
         days, lengths = np.zeros(size, np.int32), np.zeros(size, np.int64)
         # Stacking the batches would double the memory, and freeing an array that grew by steps stalls the window.
         room, end = int(self.vocabulary.shares.sum(dtype=float) * size), 0
-        values, columns = np.empty(room, np.float32), np.empty(room, np.int32)
+        values, columns = np.empty(room, np.int16), np.empty(room, np.int32)
         for (numbers, blobs), rows in _in_threads(lambda b: (b, self.vocabulary.rows(b[1])), _batches(blocks())):
             self.featured[numbers], days[numbers], lengths[numbers] = True, days_of(blobs), np.diff(rows.indptr)
             first, end = end, end + rows.nnz
-            for whole, part in ((values, rows.data), (columns, rows.indices)):
+            for whole, part in ((values, np.rint(rows.data / _STEP)), (columns, rows.indices)):
                 if end > len(whole):  # a packet's documents may be longer than its matter's
                     whole.resize(end, refcheck=False)
                 whole[first:end] = part
@@ -88,7 +89,9 @@ class Collection:
 
     def rows(self, numbers: Numbers) -> csr_matrix:
         """Each document's weighted terms, none negative, in the order given. Empty for one without features."""
-        return self._rows[numbers]
+        rows = self._rows[numbers]
+        rows.data = rows.data * _STEP
+        return rows
 
     def margins(
         self, rule: Rule, shortlist: Numbers | None = None, turn: int = 0, give_way: Callable[[], None] = lambda: None
@@ -100,11 +103,11 @@ class Collection:
             give_way()
             span, rows = shard
             themes = self.document_themes[span]
-            margins[span] = rows @ rule.term_weights + np.einsum("ij,j->i", themes, rule.theme_weights)
+            margins[span] = rows @ rule.term_weights * _STEP + np.einsum("ij,j->i", themes, rule.theme_weights)
 
         with ThreadPoolExecutor(_THREADS) as threads:
             scoring = threads.map(score, self._shards if shortlist is None else self._shards[turn % _TURNS :: _TURNS])
-            listed = None if shortlist is None else (shortlist, self.rows(shortlist))
+            listed = None if shortlist is None else (shortlist, self._rows[shortlist])
             list(scoring)
         if listed:
             score(listed)
@@ -116,7 +119,7 @@ class Collection:
 
     def similar(self, number: int, count: int) -> Numbers:
         """The other documents most like this one, nearest first. Each shares a term with it."""
-        terms, themes = self._rows[number].toarray()[0], self.document_themes[number]
+        terms, themes = self.rows(np.array([number])).toarray()[0], self.document_themes[number]
         alike = np.flatnonzero(self.margins(Rule(terms, 0 * themes)) > 0)
         alike = alike[alike != number]
         nearest: Numbers = alike[np.argsort(-self.margins(Rule(terms, themes))[alike], kind="stable")[:count]]
@@ -131,7 +134,7 @@ class Collection:
     def _sharded(self) -> list[tuple[slice, csr_matrix]]:
         """Views of the rows, of about equal work, for threads to score."""
         rows = self._rows
-        count = min(rows.nnz // _SHARD_TERMS + 1, 32) * _MOST_THREADS  # the same on every computer, as scores must be
+        count = min(rows.nnz // _SHARD_TERMS + 1, 64) * _MOST_THREADS  # the same on every computer, as scores must be
         count = max(count, _TURNS) if self.is_large else count
         edges = rows.indptr.searchsorted(np.arange(count) * (rows.nnz / count))
         return [(slice(*span), self._view(*span)) for span in pairwise(sorted({*edges.tolist(), self.size}))]
@@ -151,7 +154,7 @@ class Collection:
         return _matrix(rows.data[held], rows.indices[held], starts - starts[0], rows.shape[1])
 
 
-def _matrix(values: Weights, columns: Places, starts: NDArray[np.integer], width: int) -> csr_matrix:
+def _matrix(values: NDArray[np.int16], columns: Places, starts: NDArray[np.integer], width: int) -> csr_matrix:
     """SciPy's constructor would copy a view."""
     rows = csr_matrix((len(starts) - 1, width), dtype=values.dtype)
     rows.data, rows.indices, rows.indptr = values, columns, starts.astype(np.int32)

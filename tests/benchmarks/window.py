@@ -7,6 +7,7 @@ the documents that QUERY finds are called responsive. Under Xvfb, it needs a win
 """
 
 import argparse
+import resource
 import shutil
 import sys
 import tempfile
@@ -119,6 +120,7 @@ def main(options, folder):
     workspace = window.workspace
     bench.time("close", window.close_matter, lambda: not isValid(workspace))
     window.close()
+    print(f"{'peak memory of this process, MB':44}{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10:8}")
 
 
 if __name__ == "__main__":

@@ -177,7 +177,7 @@ def test_a_packet_of_unusually_long_documents_holds_all_their_terms(collection):
     long = blob(" ".join(f"word{at}" for at in range(300)))
     packet = collect(dict.fromkeys([1, 2, 3], long), size=4, definition=collection.definition())
     assert packet.rows(np.array([3])).nnz > 2 * collection.vocabulary.shares.sum()
-    assert (packet.rows(np.arange(1, 4)) != collection.vocabulary.rows([long] * 3)).nnz == 0
+    assert abs(packet.rows(np.arange(1, 4)) - collection.vocabulary.rows([long] * 3)).max() < 2e-5
 
 
 def test_a_hurried_update_scores_the_likeliest_now_and_the_rest_in_turn(blobs, monkeypatch):
