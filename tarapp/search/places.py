@@ -13,6 +13,7 @@ from tarapp.domain.arrays import Mask, Numbers
 from tarapp.domain.query import ANY_WORD, Near, Or, Phrase, Query
 
 Locate: TypeAlias = Callable[[str], Numbers]  # a word, perhaps with wildcards, to its places in rising order
+_AT_ONCE = 1 << 16  # places; a common word can have tens of millions
 
 
 class Runs(NamedTuple):
@@ -39,7 +40,7 @@ def matches(query: Query, locate: Locate, side: _Side = _Side.BOTH) -> Runs:
         firsts = locate(query.words[0])
         for step, word in enumerate(query.words[1:], 1):
             if word != ANY_WORD and len(firsts):
-                firsts = firsts[_any_between(locate(word), firsts + step, firsts + step)]
+                firsts = firsts[_any_between(locate(word), firsts, step, step)]
         return Runs(firsts, firsts + len(query.words) - 1)
     if isinstance(query, Or):
         return _joined([matches(part, locate, side) for part in query.parts])
@@ -58,15 +59,20 @@ def matches(query: Query, locate: Locate, side: _Side = _Side.BOTH) -> Runs:
 
 
 def _followed(runs: Runs, others: Runs, distance: int) -> Mask:
-    return _any_between(np.sort(others.firsts, kind="stable"), runs.lasts + 1, runs.lasts + distance)
+    return _any_between(np.sort(others.firsts, kind="stable"), runs.lasts, 1, distance)
 
 
 def _preceded(runs: Runs, others: Runs, distance: int) -> Mask:
-    return _any_between(np.sort(others.lasts, kind="stable"), runs.firsts - distance, runs.firsts - 1)
+    return _any_between(np.sort(others.lasts, kind="stable"), runs.firsts, -distance, -1)
 
 
-def _any_between(places: Numbers, lows: Numbers, highs: Numbers) -> Mask:
-    found: Mask = np.append(places, np.iinfo(np.int64).max)[places.searchsorted(lows)] <= highs
+def _any_between(places: Numbers, origins: Numbers, low: int, high: int) -> Mask:
+    """For each origin, whether a place lies from `low` to `high` words after it."""
+    found = np.zeros(len(origins), bool)
+    for first in range(0, len(origins) if len(places) else 0, _AT_ONCE):
+        some = origins[first : first + _AT_ONCE]
+        gaps = places.take(places.searchsorted(some + low), mode="clip") - some
+        found[first : first + _AT_ONCE] = (low <= gaps) & (gaps <= high)
     return found
 
 

@@ -126,13 +126,13 @@ def _within(zone: Zone, found: str) -> str:
     return found if zone is Zone.ANYWHERE else f"{{{' '.join(_COLUMNS[zone])}}}: ({found})"
 
 
-def _joined(pieces: Iterable[tuple[str | None]]) -> Numbers:
-    """One list of numbers, which may have been cut anywhere."""
-    found, cut = [], ""
+def _rejoined(pieces: Iterable[tuple[str | None]]) -> Iterator[Numbers]:
+    """The pieces of one list of numbers, which may have been cut anywhere."""
+    cut = ""
     for (piece,) in pieces:
         whole, _, cut = (cut + (piece or "")).rpartition(",")
-        found.append(numbers_in(whole))
-    return np.concatenate([*found, numbers_in(cut)])
+        yield numbers_in(whole)
+    yield numbers_in(cut)
 
 
 class Lookup:
@@ -174,11 +174,14 @@ class Lookup:
         for words_wanted, values in asks:
             sql = _PLACES.format(place=place, words=words_wanted)
             with self._asking(sql, [_PIECE, chosen, *values]) as pieces:
-                found.append(_joined(pieces))
-            if (total := total + len(found[-1])) > MOST_PLACES:
-                raise TarappError(_TOO_BROAD)
-        within, numbers = np.divmod(np.concatenate(found), len(among))
-        return np.sort(numbers << DOCUMENT_SHIFT | (within & 7) << 32 | within >> 3, kind="stable")
+                for listed in _rejoined(pieces):
+                    if (total := total + len(listed)) > MOST_PLACES:
+                        raise TarappError(_TOO_BROAD)
+                    within, numbers = np.divmod(listed, len(among))
+                    found.append(numbers << DOCUMENT_SHIFT | (within & 7) << 32 | within >> 3)
+        places = np.concatenate(found)
+        places.sort(kind="stable")
+        return places
 
     @contextmanager
     def _asking(self, sql: str, parameters: Sequence[object]) -> Iterator[Any]:

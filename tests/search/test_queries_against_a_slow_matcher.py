@@ -166,4 +166,5 @@ def test_places_that_come_in_pieces_are_the_same(collection, monkeypatch):
     assert len(whole) == sum(document["body"].count(word) for document in documents)
     for piece in (41, 42, 43):
         monkeypatch.setattr("tarapp.store.index._PIECE", piece)
+        monkeypatch.setattr("tarapp.search.places._AT_ONCE", piece)
         assert lookup.places([word], Zone.BODY, matter.coding.visible).tolist() == whole.tolist()
