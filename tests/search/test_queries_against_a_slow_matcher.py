@@ -3,6 +3,7 @@
 import json
 import random
 import re
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -145,11 +146,12 @@ def holds(node, document):
 
 
 @settings(max_examples=400)
-@given(searches)
-def test_a_search_finds_exactly_what_the_slow_matcher_finds(collection, search):
+@given(searches, st.sampled_from([7, 10_000]))
+def test_a_search_finds_exactly_what_the_slow_matcher_finds(collection, search, at_once):
     matter, documents = collection
     expected = [number for number, document in enumerate(documents, 1) if holds(search, document)]
-    assert np.flatnonzero(find(matter, written(search))).tolist() == expected, written(search)
+    with patch("tarapp.search.places._AT_ONCE", at_once):
+        assert np.flatnonzero(find(matter, written(search))).tolist() == expected, written(search)
 
 
 @settings(max_examples=60)
@@ -166,5 +168,4 @@ def test_places_that_come_in_pieces_are_the_same(collection, monkeypatch):
     assert len(whole) == sum(document["body"].count(word) for document in documents)
     for piece in (41, 42, 43):
         monkeypatch.setattr("tarapp.store.index._PIECE", piece)
-        monkeypatch.setattr("tarapp.search.places._AT_ONCE", piece)
         assert lookup.places([word], Zone.BODY, matter.coding.visible).tolist() == whole.tolist()
