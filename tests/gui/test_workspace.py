@@ -8,8 +8,8 @@ def test_a_shortcut_works_before_its_step_is_built(user, matter, add_mail):
     user.qtbot.waitUntil(user.window.isActiveWindow)
     user.window.show_matter(matter)
     user.qtbot.keySequence(user.window.focusWidget(), "Ctrl+K")
-    user.qtbot.keyClicks(user.window.focusWidget(), "price")
     assert not any(action.text() == "Compare classifiers" for action in user.window.menus.actions())  # built later
+    user.qtbot.keyClicks(user.window.focusWidget(), "price")
     assert user.window.workspace.step("Search").isAncestorOf(user.window.focusWidget())
     user.settle()
     assert not matter.coding.history(1)

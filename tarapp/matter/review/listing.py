@@ -56,7 +56,9 @@ def _alphabetical(column: str, store: Store, visible: Mask) -> Job[Arrays]:
 
 # Each document's place. Sorting text is slow, so it is kept.
 ALPHABETICAL = {
-    column: Derived(f"order by {column}", partial(_alphabetical, column), itemgetter("places"), large=np.inf)
+    column: Derived(
+        f"order by {column}", partial(_alphabetical, column), itemgetter("places"), large=np.inf, reads_text=False
+    )
     for column in ("title", "sender")
 }
 

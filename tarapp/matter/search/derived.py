@@ -44,6 +44,7 @@ class Derived(Generic[T]):
     build: Callable[..., Job[Arrays]]  # a module's own function, of the store, the visible documents and any extras
     wrap: Callable[[Arrays], T]
     large: float = 1500  # from this many documents, it is built in another process, so that the window stays quick
+    reads_text: bool = True  # then one very long text sends it there too
     minds_culls: bool = False  # `build` is also given the documents that are not culled, and a cull outdates it
 
     def known(self, matter: Matter) -> T | None:
@@ -84,7 +85,7 @@ class Derived(Generic[T]):
 
     def _is_heavy(self, matter: Matter, visible: Mask) -> bool:
         """Splitting even one very long text would hold up every other thread."""
-        return self.large < np.inf and (visible.sum() >= self.large or longest_text(matter.store) > _LONG_BYTES)
+        return visible.sum() >= self.large or (self.reads_text and longest_text(matter.store) > _LONG_BYTES)
 
     def _masks(self, matter: Matter) -> list[Mask]:
         coding = matter.coding

@@ -69,7 +69,8 @@ def _labels(saved: Arrays) -> Labels:
     return Labels(as_text(saved["names"]).split(), saved["documents"], saved["labels"])
 
 
-DOMAINS = Derived("domains", _domains, _labels, large=200_000)  # with fewer, it takes less than starting a process
+# With fewer documents, it takes less than starting a process.
+DOMAINS = Derived("domains", _domains, _labels, large=200_000, reads_text=False)
 
 
 class _Custodians:

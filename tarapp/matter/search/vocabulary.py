@@ -20,4 +20,6 @@ def _build(store: Store, _: Mask) -> Job[Arrays]:
     return {"words": as_array("\n".join(lines)), "counts": np.concatenate(counts)}
 
 
-VOCABULARY = Derived("vocabulary", _build, lambda saved: Vocabulary(as_text(saved["words"]), saved["counts"]), np.inf)
+VOCABULARY = Derived(
+    "vocabulary", _build, lambda saved: Vocabulary(as_text(saved["words"]), saved["counts"]), np.inf, reads_text=False
+)
